@@ -1,0 +1,42 @@
+# Compiler settings that all of Baize's targets share.
+
+option(BAIZE_WERROR "Treat warnings as errors" OFF)
+set(BAIZE_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  find_program(BAIZE_CCACHE ccache)
+  if(BAIZE_CCACHE)
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${BAIZE_CCACHE})
+  endif()
+endif()
+
+add_compile_options(-Wall -Wextra)
+if(BAIZE_WERROR)
+  add_compile_options(-Werror)
+endif()
+
+if(BAIZE_SANITIZE)
+  add_compile_options(-fsanitize=${BAIZE_SANITIZE} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${BAIZE_SANITIZE})
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # g++ warns of the fences in Asio, which TSan does not model, and its flow analysis reports
+    # false uninitialised values in instrumented code.
+    add_compile_options(-Wno-tsan -Wno-maybe-uninitialized)
+  endif()
+endif()
+
+# g++ 12 reports overlapping copies inside std::string's operator+ (GCC bug 105329).
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-Wno-restrict)
+endif()

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace baize::wire {
+
+inline constexpr std::string_view kDefaultAddress = "127.0.0.1:7340";
+
+struct Address {
+  std::string host;
+  std::uint16_t port = 0;
+
+  bool operator==(const Address&) const = default;
+};
+
+// Reads HOST:PORT. An IPv6 host stands in brackets, as in [::1]:7340.
+std::optional<Address> parse_address(std::string_view text);
+
+std::string to_string(const Address& address);
+
+}  // namespace baize::wire
