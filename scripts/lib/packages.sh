@@ -1,0 +1,95 @@
+# shellcheck shell=bash
+# What Baize needs from the system, and how it is installed. common.sh sources this file.
+
+# Each line is a group, a Debian package, and how to find the same thing on another system.
+readonly packages='
+build  g++                 command  c++
+build  cmake               command  cmake
+build  ninja-build         command  ninja
+build  ccache              command  ccache
+build  libboost-dev        header   boost/version.hpp
+build  libprotobuf-dev     header   google/protobuf/message.h
+build  protobuf-compiler   command  protoc
+build  libspdlog-dev       header   spdlog/spdlog.h
+build  libfmt-dev          header   fmt/core.h
+build  libcli11-dev        header   CLI/CLI.hpp
+build  nlohmann-json3-dev  header   nlohmann/json.hpp
+build  libsqlite3-dev      header   sqlite3.h
+build  libxxhash-dev       header   xxhash.h
+test   libgtest-dev        header   gtest/gtest.h
+test   libgmock-dev        header   gmock/gmock.h
+test   python3-pytest      module   pytest
+test   python3-protobuf    module   google.protobuf
+bench  libbenchmark-dev    header   benchmark/benchmark.h
+lint   git                 command  git
+lint   clang-format        command  clang-format
+lint   clang-tidy          command  clang-tidy
+lint   shellcheck          command  shellcheck
+lint   flake8              module   flake8
+lint   mypy                module   mypy
+bare   git                 command  git
+bare   debootstrap         command  debootstrap
+'
+
+# Prints 12 or 13 on those releases of Debian, and nothing elsewhere.
+debian_release() {
+  [[ -r /etc/os-release ]] || return 0
+  if grep -qx 'ID=debian' /etc/os-release; then
+    sed -n 's/^VERSION_ID="\(1[23]\)"$/\1/p' /etc/os-release
+  fi
+}
+
+is_installed() {
+  [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null) =~ (^|$'\n')installed ]]
+}
+
+# is_found KIND NAME
+is_found() {
+  case $1 in
+    command) PATH=$PATH:/usr/sbin command -v "$2" ;;
+    header) "${CXX:-c++}" -std=c++20 -E -x c++ - <<<"#include <$2>" ;;
+    module) /usr/bin/python3 -c "import $2" ;;
+  esac &>/dev/null
+}
+
+install_packages() {
+  say "Installing with apt: $*"
+  if ((EUID != 0)) && ! command -v sudo >/dev/null; then
+    fail "there is no sudo. As root, run: apt-get update && apt-get install $*"
+  fi
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -q -o DPkg::Lock::Timeout=300)
+  local install=(install --no-install-recommends "$@")
+  # One broken source of the user's fails the update, though Debian's own lists have arrived.
+  as_root "${apt[@]}" update >&2 || say "Some package lists did not update; trying with the rest"
+
+  # On Debian 12, Boost 1.81's headers replace those of 1.74. At a terminal, apt asks first.
+  local replaced
+  replaced=$("${apt[@]}" --simulate "${install[@]}" | awk '$1 == "Remv" { printf " %s", $2 }') || true
+  [[ -z $replaced ]] || say "These conflict with them and will be removed:$replaced"
+  [[ -n $replaced && -t 0 ]] || install+=(--yes)
+  as_root "${apt[@]}" "${install[@]}" >&2 || fail "apt did not install: $*"
+}
+
+# require GROUP... installs what is missing of those groups on Debian 12 and 13. Elsewhere it names
+# what is missing, and stops.
+require() {
+  local release group package kind name missing=()
+  release=$(debian_release)
+  while read -r group package kind name; do
+    [[ -n $group && " $* " == *" $group "* ]] || continue
+    if [[ -z $release ]]; then
+      is_found "$kind" "$name" || missing+=("the $kind $name (Debian's $package)")
+    else
+      [[ $release:$package != 12:libboost-dev ]] || package=libboost1.81-dev
+      is_installed "$package" || missing+=("$package")
+    fi
+  done <<<"$packages"
+
+  ((${#missing[@]} > 0)) || return 0
+  if [[ -z $release ]]; then
+    fail "set-up is automatic only on Debian 12 and 13. Install these, then run it again:$(
+      printf '\n  %s' "${missing[@]}"
+    )"
+  fi
+  install_packages "${missing[@]}"
+}
