@@ -1,0 +1,70 @@
+#pragma once
+
+// Exact relations between closed shapes, in 64-bit integers.
+
+#include <algorithm>
+#include <cstdint>
+#include <variant>
+
+#include "geometry/shapes.hpp"
+
+namespace baize::geometry {
+
+constexpr std::int64_t square(std::int64_t value) { return value * value; }
+
+constexpr std::int64_t squared_distance(Point a, Point b) {
+  return square(std::int64_t{a.x} - b.x) + square(std::int64_t{a.y} - b.y);
+}
+
+constexpr bool contains(const Circle& circle, Point point) {
+  return squared_distance(circle.center(), point) <= square(circle.radius);
+}
+
+constexpr bool contains(const Rect& rect, Point point) {
+  return rect.min_x <= point.x && point.x <= rect.max_x && rect.min_y <= point.y &&
+         point.y <= rect.max_y;
+}
+
+constexpr bool contains(const Circle& outer, const Circle& inner) {
+  return outer.radius >= inner.radius &&
+         squared_distance(outer.center(), inner.center()) <= square(outer.radius - inner.radius);
+}
+
+constexpr bool contains(const Rect& outer, const Circle& inner) {
+  return contains(grown(outer, -inner.radius), inner.center());
+}
+
+// They share a point.
+constexpr bool touches(const Circle& a, const Circle& b) {
+  return squared_distance(a.center(), b.center()) <= square(a.radius + b.radius);
+}
+
+constexpr bool touches(const Rect& rect, const Circle& circle) {
+  return contains(circle, Point{std::clamp(circle.x, rect.min_x, rect.max_x),
+                                std::clamp(circle.y, rect.min_y, rect.max_y)});
+}
+
+constexpr bool touches(const Rect& a, const Rect& b) {
+  return a.min_x <= b.max_x && b.min_x <= a.max_x && a.min_y <= b.max_y && b.min_y <= a.max_y;
+}
+
+// They share some area, which tangent chips do not.
+constexpr bool overlaps(const Circle& a, const Circle& b) {
+  return squared_distance(a.center(), b.center()) < square(a.radius + b.radius);
+}
+
+// Weakest first.
+enum class Contact : std::uint8_t { kNone, kTouch, kCenter, kInside };
+
+// The strongest contact that holds between a zone and a chip.
+constexpr Contact contact(const Shape& zone, const Circle& chip) {
+  return std::visit(
+      [&chip](const auto& shape) {
+        if (!touches(shape, chip)) return Contact::kNone;
+        if (!contains(shape, chip.center())) return Contact::kTouch;
+        return contains(shape, chip) ? Contact::kInside : Contact::kCenter;
+      },
+      zone);
+}
+
+}  // namespace baize::geometry
