@@ -23,3 +23,5 @@ function(baize_add_test name)
   gtest_discover_tests(${name} DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${label})
 endfunction()
 
+add_subdirectory(support)
+add_subdirectory(coverage)

@@ -1,0 +1,6 @@
+add_library(baize_test_cases STATIC cases.cpp)
+target_include_directories(baize_test_cases PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_compile_definitions(baize_test_cases
+  PRIVATE BAIZE_CASES_DIRECTORY="${PROJECT_SOURCE_DIR}/tests/cases")
+target_compile_options(baize_test_cases PRIVATE -O0)
+target_link_libraries(baize_test_cases PUBLIC nlohmann_json::nlohmann_json)
