@@ -43,6 +43,8 @@ class CheckedPile {
   void check_touching(const geometry::Shape& probe) const;
   void check_crowd(const Circle& circle) const;
 
+  [[noreturn]] void fail(const std::string& what) const;
+
   const coverage::Pile& pile() const { return pile_; }
 
   // The slots and the circles of the chips that have not been removed, bottom first.
@@ -61,7 +63,6 @@ class CheckedPile {
   void apply(std::span<const coverage::Transition> transitions, Slot below);
   void forget_removed();
   void check_mirror() const;
-  [[noreturn]] void fail(const std::string& what) const;
 
   coverage::Pile pile_;
   std::vector<Chip> chips_;

@@ -48,6 +48,7 @@ void churn(Random& random, const NextChip& next_chip) {
   }
   checked.remove(checked.pile().visible());
   checked.check_against_drops();
+  checked.check_against_direct();
 }
 
 Circle on_felt(Length side, Length radius, Random& random) {

@@ -122,6 +122,31 @@ TEST_P(PileProperty, MatchesTheDirectMethodThroughAnyEdits) {
   });
 }
 
+TEST_P(PileProperty, RefusesOnlyARemovalThatUncoversACrowd) {
+  for_each_scene([](const Chips& scene, Random& random) {
+    CheckedPile checked;
+    for (const Circle& chip : scene) checked.drop(chip);
+    const coverage::Pile& pile = checked.pile();
+    while (!checked.slots().empty()) {
+      const std::vector<Slot> before = pile.visible();
+      const std::vector<Slot> removed = some_of(before, random);
+      const std::size_t crowd = random.below(4);
+      if (checked.remove(removed, crowd)) continue;
+
+      checked.remove(removed);
+      const std::vector<Slot> after = pile.visible();
+      const auto is_uncovered_in_crowd = [&](Slot slot) {
+        // It meets itself as well.
+        return !std::binary_search(before.begin(), before.end(), slot) &&
+               pile.is_crowded(pile.circle(slot), crowd + 1);
+      };
+      if (std::none_of(after.begin(), after.end(), is_uncovered_in_crowd)) {
+        checked.fail("the refused removal uncovered no crowd");
+      }
+    }
+  });
+}
+
 INSTANTIATE_TEST_SUITE_P(Patterns, PileProperty, ::testing::ValuesIn(patterns()),
                          ::testing::PrintToStringParamName());
 
