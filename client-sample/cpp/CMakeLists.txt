@@ -1,0 +1,20 @@
+add_library(baize_client STATIC
+  library/client.cpp
+  library/inspect.cpp
+  library/link.cpp
+  library/mirror.cpp
+  library/pipeline.cpp
+  library/requests.cpp
+  library/result.cpp
+  library/session.cpp
+  library/watches.cpp)
+add_library(baize::client ALIAS baize_client)
+target_include_directories(baize_client PUBLIC
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_link_libraries(baize_client
+  PUBLIC baize_proto
+  PRIVATE $<BUILD_INTERFACE:Boost::headers> Threads::Threads)
+
+if(BAIZE_COMMAND AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/command/CMakeLists.txt)
+  add_subdirectory(command)
+endif()

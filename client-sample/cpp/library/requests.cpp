@@ -1,0 +1,161 @@
+#include "baize/client/requests.hpp"
+
+#include <utility>
+
+namespace baize::client {
+namespace {
+
+v1::Request about(std::string table) {
+  v1::Request request;
+  request.set_table(std::move(table));
+  return request;
+}
+
+void set_point(v1::Point& point, double x, double y) {
+  point.set_x(x);
+  point.set_y(y);
+}
+
+}  // namespace
+
+v1::Shape point(double x, double y) { return circle(x, y, 0); }
+
+v1::Shape circle(double x, double y, double radius) {
+  v1::Shape shape;
+  shape.mutable_circle()->set_x(x);
+  shape.mutable_circle()->set_y(y);
+  shape.mutable_circle()->set_radius(radius);
+  return shape;
+}
+
+v1::Shape rect(double x, double y, double width, double height) {
+  v1::Shape shape;
+  shape.mutable_rect()->set_x(x);
+  shape.mutable_rect()->set_y(y);
+  shape.mutable_rect()->set_width(width);
+  shape.mutable_rect()->set_height(height);
+  return shape;
+}
+
+v1::Zone zone(std::string name, v1::Shape shape, std::int32_t priority, v1::Contact accepts) {
+  v1::Zone result;
+  result.set_name(std::move(name));
+  *result.mutable_shape() = std::move(shape);
+  result.set_priority(priority);
+  result.set_accepts(accepts);
+  return result;
+}
+
+void add_drop(v1::Change& change, Placement chip) {
+  v1::Drop& drop = *change.add_drops();
+  set_point(*drop.mutable_at(), chip.x, chip.y);
+  drop.set_radius(chip.radius);
+  drop.set_value(chip.value);
+  if (!chip.owner.empty()) drop.set_owner(std::move(chip.owner));
+  if (!chip.tag.empty()) drop.set_tag(std::move(chip.tag));
+}
+
+void add_move(v1::Change& change, std::uint64_t id, double x, double y) {
+  v1::Move& move = *change.add_moves();
+  move.set_id(id);
+  set_point(*move.mutable_to(), x, y);
+}
+
+v1::Request create_table(std::string table, const std::vector<v1::Zone>& zones) {
+  v1::Request request = about(std::move(table));
+  request.mutable_create_table()->mutable_zones()->Add(zones.begin(), zones.end());
+  return request;
+}
+
+v1::Request delete_table(std::string table) {
+  v1::Request request = about(std::move(table));
+  request.mutable_delete_table();
+  return request;
+}
+
+v1::Request change(std::string table, v1::Change edits) {
+  v1::Request request = about(std::move(table));
+  *request.mutable_change() = std::move(edits);
+  return request;
+}
+
+v1::Request place(std::string table, Placement chip) {
+  v1::Request request = about(std::move(table));
+  add_drop(*request.mutable_change(), std::move(chip));
+  return request;
+}
+
+v1::Request move_chip(std::string table, std::uint64_t id, double x, double y) {
+  v1::Request request = about(std::move(table));
+  add_move(*request.mutable_change(), id, x, y);
+  return request;
+}
+
+v1::Request remove_chips(std::string table, const std::vector<std::uint64_t>& ids) {
+  v1::Request request = about(std::move(table));
+  request.mutable_change()->mutable_remove()->mutable_ids()->Add(ids.begin(), ids.end());
+  return request;
+}
+
+v1::Request remove_matching(std::string table, v1::Filter filter) {
+  v1::Request request = about(std::move(table));
+  *request.mutable_change()->mutable_remove()->mutable_matching() = std::move(filter);
+  return request;
+}
+
+v1::Request remove_all(std::string table) {
+  v1::Request request = about(std::move(table));
+  request.mutable_change()->mutable_remove()->set_all(true);
+  return request;
+}
+
+v1::Request set_zones(std::string table, const std::vector<v1::Zone>& zones) {
+  v1::Request request = about(std::move(table));
+  request.mutable_set_zones()->mutable_zones()->Add(zones.begin(), zones.end());
+  return request;
+}
+
+v1::Request remove_zones(std::string table, const std::vector<std::string>& names) {
+  v1::Request request = about(std::move(table));
+  request.mutable_remove_zones()->mutable_names()->Add(names.begin(), names.end());
+  return request;
+}
+
+v1::Request list_tables() {
+  v1::Request request;
+  request.mutable_list_tables();
+  return request;
+}
+
+v1::Request get_summary(std::string table) {
+  v1::Request request = about(std::move(table));
+  request.mutable_get_summary();
+  return request;
+}
+
+v1::Request list_chips(std::string table, v1::Filter filter, const std::vector<v1::State>& states) {
+  v1::Request request = about(std::move(table));
+  *request.mutable_list_chips()->mutable_filter() = std::move(filter);
+  request.mutable_list_chips()->mutable_states()->Add(states.begin(), states.end());
+  return request;
+}
+
+v1::Request hit(std::string table, v1::Shape probe) {
+  v1::Request request = about(std::move(table));
+  *request.mutable_hit()->mutable_probe() = std::move(probe);
+  return request;
+}
+
+v1::Request get_totals(std::string table) {
+  v1::Request request = about(std::move(table));
+  request.mutable_get_totals();
+  return request;
+}
+
+v1::Request ping() {
+  v1::Request request;
+  request.mutable_ping();
+  return request;
+}
+
+}  // namespace baize::client

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <cstdint>
+#include <string>
+
+#include "baize/client/options.hpp"
+#include "baize/client/session.hpp"
+
+namespace baize::client::detail {
+
+inline constexpr Time kAtOnce = Time::min();
+
+inline Time after(Time start, Duration wait) {
+  return wait == kForever || start > kNever - wait ? kNever : start + wait;
+}
+
+// How long to wait after `failures` failures in a row.
+inline Duration pause(const Options& options, unsigned failures, const Random& random) {
+  Duration full = std::min(options.shortest_pause, options.longest_pause);
+  for (; failures > 1 && full < options.longest_pause; --failures) {
+    full = full > options.longest_pause / 2 ? options.longest_pause : full * 2;
+  }
+  const auto spread = static_cast<std::uint64_t>(full.count() / 2 + 1);
+  return full - Duration(static_cast<Duration::rep>(random() % spread));
+}
+
+inline std::string in_words(Duration duration) {
+  const auto count = std::chrono::ceil<std::chrono::milliseconds>(duration).count();
+  return count % 1000 == 0 ? std::to_string(count / 1000) + " s" : std::to_string(count) + " ms";
+}
+
+}  // namespace baize::client::detail
