@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "coverage/abort_note.hpp"
 #include "coverage/pile.hpp"
 
 namespace baize::tests {
@@ -67,6 +68,7 @@ class CheckedPile {
   coverage::Pile pile_;
   std::vector<Chip> chips_;
   std::string edits_;
+  AbortNote note_{edits_};
 };
 
 }  // namespace baize::tests

@@ -4,7 +4,9 @@
 
 #include <cstdint>
 #include <exception>
+#include <string>
 
+#include "coverage/abort_note.hpp"
 #include "coverage/random.hpp"
 
 namespace baize::tests {
@@ -13,7 +15,10 @@ namespace baize::tests {
 template <typename Test>
 void for_each_seed(std::uint64_t usual_count, const Test& test) {
   for (const std::uint64_t seed : seeds(usual_count)) {
-    SCOPED_TRACE(::testing::Message() << "BAIZE_TEST_FIRST_SEED=" << seed << " BAIZE_TEST_SEEDS=1");
+    const std::string rerun =
+        "BAIZE_TEST_FIRST_SEED=" + std::to_string(seed) + " BAIZE_TEST_SEEDS=1\n";
+    SCOPED_TRACE(rerun);
+    const AbortNote note(rerun);
     Random random(seed);
     try {
       test(random);
