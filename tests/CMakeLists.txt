@@ -25,3 +25,4 @@ endfunction()
 
 add_subdirectory(support)
 add_subdirectory(coverage)
+add_subdirectory(client)
