@@ -1,0 +1,41 @@
+#pragma once
+
+#include "command/connection.hpp"
+#include "command/output/listing.hpp"
+#include "command/syntax.hpp"
+
+namespace baize::command {
+
+// What a command works with.
+struct Context {
+  Connection& server;
+  Output output;
+};
+
+// tables.cpp
+Command create_command();
+Command tables_command();
+Command delete_command();
+
+// chips.cpp
+Command place_command();
+Command move_command();
+Command remove_command();
+
+// import.cpp
+Command import_command();
+
+// zones.cpp
+Command zone_command();
+
+// queries.cpp
+Command show_command();
+Command totals_command();
+Command chips_command();
+Command hit_command();
+
+// watching.cpp
+Command watch_command();
+Command render_command();
+
+}  // namespace baize::command

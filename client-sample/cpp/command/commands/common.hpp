@@ -1,0 +1,47 @@
+#pragma once
+
+// Parameters that several commands have, and what they mean.
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "baize/v1/baize.pb.h"
+#include "command/commands/commands.hpp"
+#include "command/output/record.hpp"
+
+namespace baize::command {
+
+inline constexpr std::size_t kMostKeyBytes = 64;
+
+Parameter table_parameter();
+const std::string& table_of(const Arguments& arguments);
+
+// Adds the options of every command that changes a table.
+std::vector<Parameter> changing(std::vector<Parameter> parameters);
+std::optional<std::string> key_of(const Arguments& arguments);
+
+// An accepted change.
+struct Change {
+  v1::Reply reply;
+  // The fields that every change prints.
+  Record record;
+
+  // Adds the full stop, and says if the key had been seen before.
+  std::string sentence(std::string_view what_happened) const;
+};
+
+// Sends a command under the options of `changing`.
+Change make_change(Context& context, const Arguments& arguments, v1::Request request);
+void print_change(const Context& context, const Change& change, const Record& details,
+                  std::string_view what_happened);
+
+// From --zone, --owner and --tag.
+v1::Filter filter_of(const Arguments& arguments);
+
+// From SHAPE and NUMBERS.
+enum class Points : bool { kRefused, kAllowed };
+v1::Shape shape_of(const Arguments& arguments, Points points);
+
+}  // namespace baize::command

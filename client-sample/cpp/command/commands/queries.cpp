@@ -1,0 +1,103 @@
+#include <fmt/format.h>
+
+#include <vector>
+
+#include "baize/client/requests.hpp"
+#include "command/commands/commands.hpp"
+#include "command/commands/common.hpp"
+#include "command/output/records.hpp"
+
+namespace baize::command {
+namespace {
+
+void show(const Arguments& arguments, Context& context) {
+  const std::string& table = table_of(arguments);
+  const v1::Reply reply = context.server.call(client::get_summary(table));
+  const v1::Summary& summary = reply.summary();
+  const Record place = {{"table", Value::text(table)},
+                        {"epoch", Value::whole(reply.epoch())},
+                        {"sequence", Value::whole(reply.sequence())}};
+  print_report(context.output, {place + counts_record(summary.counts()),
+                                fmt::format("Table {} at sequence {}: {}.", table, reply.sequence(),
+                                            describe_counts(summary.counts())),
+                                "zones", columns_of(zone_record({}, {})), zone_records(summary)});
+}
+
+void totals(const Arguments& arguments, Context& context) {
+  Listing listing(context.output, columns_of(owner_total_record({})));
+  context.server.call_paged(client::get_totals(table_of(arguments)), [&](const v1::Reply& page) {
+    for (const v1::OwnerTotal& total : page.totals().totals()) {
+      listing.add(owner_total_record(total));
+    }
+  });
+  listing.finish("No chips.");
+}
+
+void print_chips(Context& context, const v1::Request& query) {
+  Listing listing(context.output, columns_of(chip_record({}, {})));
+  context.server.call_paged(query, [&listing](const v1::Reply& page) {
+    const ZoneNames zones(page.chips().zones());
+    for (const v1::Chip& chip : page.chips().chips()) listing.add(chip_record(chip, zones));
+  });
+  listing.finish("No chips.");
+}
+
+void chips(const Arguments& arguments, Context& context) {
+  using States = std::vector<v1::State>;
+  States states;
+  for (const Word& word : arguments.all("--state")) {
+    const auto named = word.choice<States>({{"exposed", {v1::STATE_EXPOSED}},
+                                            {"partial", {v1::STATE_PARTIAL}},
+                                            {"covered", {v1::STATE_COVERED}},
+                                            {"visible", {v1::STATE_EXPOSED, v1::STATE_PARTIAL}}});
+    states.insert(states.end(), named.begin(), named.end());
+  }
+  print_chips(context, client::list_chips(table_of(arguments), filter_of(arguments), states));
+}
+
+void hit(const Arguments& arguments, Context& context) {
+  print_chips(context, client::hit(table_of(arguments), shape_of(arguments, Points::kAllowed)));
+}
+
+}  // namespace
+
+Command show_command() {
+  return {"show",
+          "Count a table's chips by state, and list its zones with their totals",
+          {table_parameter()},
+          {"baize show demo"},
+          show};
+}
+
+Command totals_command() {
+  return {"totals",
+          "Total the chips by zone and owner",
+          {table_parameter()},
+          {"baize totals demo", "baize totals demo --format csv > bets.csv"},
+          totals};
+}
+
+Command chips_command() {
+  return {"chips",
+          "List chips, bottom first",
+          {table_parameter(),
+           option("--state", "STATE", "Only exposed, partial, covered or visible ones; may repeat",
+                  Times::kAny),
+           option("--zone", "ZONE", "Only those that count for this zone, or with '' for none"),
+           option("--owner", "OWNER", "Only those of this owner"),
+           option("--tag", "TAG", "Only those with this tag")},
+          {"baize chips demo --state exposed", "baize chips demo --format csv > chips.csv"},
+          chips};
+}
+
+Command hit_command() {
+  return {"hit",
+          "List the chips that a point, circle or rect touches, topmost first",
+          {table_parameter(), required("SHAPE", "point, circle or rect"),
+           Parameter{"NUMBERS", "X Y, or X Y RADIUS, or X Y WIDTH HEIGHT from the least corner",
+                     Times::kAny}},
+          {"baize hit demo point 3 -.5", "baize hit demo rect 0 0 10 5 --format json"},
+          hit};
+}
+
+}  // namespace baize::command

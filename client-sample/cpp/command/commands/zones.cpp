@@ -1,0 +1,57 @@
+#include "baize/client/requests.hpp"
+#include "command/commands/commands.hpp"
+#include "command/commands/common.hpp"
+#include "command/failure.hpp"
+
+namespace baize::command {
+namespace {
+
+void set(const Arguments& arguments, Context& context) {
+  const std::string& name = arguments.at("NAME").text();
+  v1::Zone zone = client::zone(name, shape_of(arguments, Points::kRefused));
+  if (const Word* priority = arguments.find("--priority")) zone.set_priority(priority->integer());
+  if (const Word* accepts = arguments.find("--accepts")) {
+    zone.set_accepts(accepts->choice<v1::Contact>({{"touch", v1::CONTACT_TOUCH},
+                                                   {"center", v1::CONTACT_CENTER},
+                                                   {"inside", v1::CONTACT_INSIDE}}));
+  }
+  const Change change =
+      make_change(context, arguments, client::set_zones(table_of(arguments), {zone}));
+  print_change(context, change, {{"zone", Value::text(name)}}, "Set zone " + quote(name));
+}
+
+void remove(const Arguments& arguments, Context& context) {
+  const std::string& name = arguments.at("NAME").text();
+  const Change change =
+      make_change(context, arguments, client::remove_zones(table_of(arguments), {name}));
+  print_change(context, change, {{"zone", Value::text(name)}}, "Removed zone " + quote(name));
+}
+
+}  // namespace
+
+Command zone_command() {
+  const Parameter name = required("NAME", "The zone's name, of up to 64 bytes");
+  const Command setting = {
+      "set",
+      "Add a zone, or replace the one of that name",
+      changing({table_parameter(), name, required("SHAPE", "circle or rect"),
+                Parameter{"NUMBERS", "X Y RADIUS, or X Y WIDTH HEIGHT from the least corner",
+                          Times::kAny},
+                option("--priority", "NUMBER", "A chip counts for the highest that accepts it [0]"),
+                option("--accepts", "CONTACT",
+                       "The weakest contact that counts: touch, center or inside [center]")}),
+      {"baize zone set demo banker rect -10 0 20 8",
+       "baize zone set demo tie circle 0 0 3 --priority 1 --accepts touch"},
+      set};
+  const Command removing = {"remove",
+                            "Remove a zone and leave its chips",
+                            changing({table_parameter(), name}),
+                            {"baize zone remove demo tie"},
+                            remove};
+  return {.name = "zone",
+          .summary = "Set or remove a zone",
+          .examples = {setting.examples.front(), removing.examples.front()},
+          .subcommands = {setting, removing}};
+}
+
+}  // namespace baize::command

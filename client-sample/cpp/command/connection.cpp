@@ -1,0 +1,112 @@
+#include "command/connection.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "command/process.hpp"
+
+namespace baize::command {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Long enough for a server to restart, and so to settle a command that was in flight.
+constexpr auto kPatience = 3s;
+constexpr auto kTick = 50ms;
+
+client::Options client_options() {
+  client::Options options;
+  options.retry_first_connection = false;
+  options.connect_timeout = 5s;
+  options.longest_pause = 500ms;
+  return options;
+}
+
+std::string_view advice_for(v1::Code code) {
+  switch (code) {
+    case v1::CODE_TABLE_NOT_FOUND:
+      return "; `baize tables` lists the tables and `baize create` makes one";
+    case v1::CODE_ZONE_NOT_FOUND:
+      return "; `baize show` lists the zones";
+    case v1::CODE_KEY_REUSED:
+      return "; give each new command a new --key";
+    default:
+      return "";
+  }
+}
+
+}  // namespace
+
+Connection::Connection(std::string address)
+    : address_(std::move(address)), client_(address_, client_options()) {
+  client_.on_connection([this](client::ConnectionState state, const v1::Refusal& reason) {
+    note_state(state, reason);
+  });
+}
+
+v1::Reply Connection::call(const v1::Request& request) {
+  client::Result result = attempt(request);
+  if (result.accepted()) return std::move(result.reply);
+  std::string message = explain(result.refusal());
+  if (result.outcome == client::Outcome::kUnknown) {
+    message += request.has_key()
+                   ? "; the change may have been made, so run it again with the same --key"
+                   : "; the change may have been made, so look before you run it again";
+  }
+  throw Failure(message);
+}
+
+void Connection::call_paged(const v1::Request& request, const client::PageHandler& on_page) {
+  std::optional<client::Result> result;
+  client_.send_paged(request, on_page, [&result](const client::Result& end) { result = end; });
+  wait([&result] { return result.has_value(); });
+  if (!result.value().accepted()) throw Failure(explain(result->refusal()));
+}
+
+client::Result Connection::attempt(v1::Request request) {
+  std::optional<client::Result> result;
+  client_.send(std::move(request), [&result](const client::Result& end) { result = end; });
+  wait([&result] { return result.has_value(); });
+  return std::move(result).value();
+}
+
+std::string Connection::explain(const v1::Refusal& refusal) const {
+  const v1::Code code = refusal.code();
+  const bool from_loss = lost_at_ && (code == loss_.code() || code == v1::CODE_UNAVAILABLE ||
+                                      code == v1::CODE_OUTCOME_UNKNOWN);
+  if (!from_loss) return client::describe(refusal).append(advice_for(code));
+  std::string reason = client::describe(loss_);
+  if (reason.find(address_) == std::string::npos) {
+    reason =
+        fmt::format("{} {}: {}", ever_connected_ ? "lost the connection to" : "cannot connect to",
+                    address_, reason);
+  }
+  if (ever_connected_) return reason;
+  return reason + "; start baize-server, or give its address with --server";
+}
+
+void Connection::wait(const std::function<bool()>& done) {
+  std::optional<Clock::time_point> stopped_at;
+  while (!client_.run_until(done, kTick)) {
+    if (!stopped_at && stop_requested()) stopped_at = Clock::now();
+    const std::optional<Clock::time_point> since = stopped_at ? stopped_at : lost_at_;
+    if (since && Clock::now() - *since > kPatience) client_.close();
+  }
+}
+
+void Connection::note_state(client::ConnectionState state, const v1::Refusal& reason) {
+  if (state == client::ConnectionState::kConnected) {
+    if (reporting_ && lost_at_) tell(fmt::format("connected to {} again", address_));
+    ever_connected_ = true;
+    lost_at_.reset();
+  } else if (state != client::ConnectionState::kConnecting && !lost_at_) {
+    lost_at_ = Clock::now();
+    loss_ = reason;
+    if (reporting_ && state == client::ConnectionState::kWaiting) {
+      tell(explain(reason) + "; trying again until it is back");
+    }
+  }
+}
+
+}  // namespace baize::command

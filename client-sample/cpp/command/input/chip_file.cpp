@@ -1,0 +1,179 @@
+#include "command/input/chip_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "baize/wire/text.hpp"
+#include "command/failure.hpp"
+#include "command/formula_guard.hpp"
+#include "command/input/chip_header.hpp"
+#include "command/input/csv_reader.hpp"
+#include "command/input/encoding.hpp"
+
+namespace baize::command {
+namespace {
+
+// The ranges that proto/baize/v1 states for every server.
+constexpr double kStepsPerUnit = 10'000;
+constexpr double kMostCoordinate = 100'000;
+constexpr double kLeastRadius = 0.0001;
+constexpr double kMostRadius = 10'000;
+constexpr std::size_t kMostTextBytes = 64;
+
+bool is_blank(const CsvCell& cell) { return trim(cell.text).empty(); }
+
+class ChipReader {
+ public:
+  ChipReader(const ChipHeader& header, std::optional<DecimalMark> mark)
+      : header_(header), given_mark_(mark) {}
+
+  std::vector<ChipRow> read_all() {
+    std::vector<ChipRow> chips;
+    std::uint64_t total = 0;
+    for (CsvReader rows = header_.rows(); rows.read(row_);) {
+      if (std::all_of(row_.begin(), row_.end(), is_blank)) continue;
+      total += chips.emplace_back(read_chip()).value;
+      if (total > kMostWhole) {
+        fail(
+            ChipField::kValue,
+            fmt::format("the values up to here add up to more than a table holds, {}", kMostWhole));
+      }
+    }
+    return chips;
+  }
+
+ private:
+  // The decimal marks that the file's unambiguous numbers have.
+  struct Evidence {
+    bool point = false;
+    bool comma = false;
+  };
+
+  ChipRow read_chip() {
+    for (std::size_t column = header_.width; column < row_.size(); ++column) {
+      if (is_blank(row_[column])) continue;
+      throw Failure(fmt::format(
+          "line {}, column {}: {} lies beyond the header's {} columns; put quotes around a cell "
+          "that holds the separator",
+          row_[column].line, column + 1, quote(row_[column].text), header_.width));
+    }
+    return {.x = length(ChipField::kX, -kMostCoordinate, kMostCoordinate),
+            .y = length(ChipField::kY, -kMostCoordinate, kMostCoordinate),
+            .radius = length(ChipField::kRadius, kLeastRadius, kMostRadius),
+            .value = value(),
+            .owner = text(ChipField::kOwner),
+            .tag = text(ChipField::kTag),
+            .line = row_.front().line};
+  }
+
+  double length(ChipField field, double least, double most) {
+    const double rounded = std::round(number(field).to_double() * kStepsPerUnit) / kStepsPerUnit;
+    if (rounded < least || rounded > most) {
+      fail(field, fmt::format("{} is not from {} to {}", quote(cell(field)), least, most));
+    }
+    return rounded;
+  }
+
+  std::uint64_t value() {
+    if (trim(cell(ChipField::kValue)).empty()) return 0;
+    const std::optional<std::uint64_t> whole = number(ChipField::kValue).to_whole();
+    if (!whole) {
+      fail(ChipField::kValue, fmt::format("{} is not a whole number from 0 to {}",
+                                          quote(cell(ChipField::kValue)), kMostWhole));
+    }
+    return *whole;
+  }
+
+  std::string text(ChipField field) const {
+    const std::string_view text = without_formula_guard(cell(field));
+    if (!wire::is_utf8(text)) {
+      fail(field, fmt::format("{} is not UTF-8; save the file as \"CSV UTF-8\"", quote(text)));
+    }
+    if (text.size() > kMostTextBytes) {
+      fail(field, fmt::format("{} has {} bytes, and the limit is {}", quote(text), text.size(),
+                              kMostTextBytes));
+    }
+    return std::string(text);
+  }
+
+  Numeral number(ChipField field) {
+    const std::string_view text = trim(cell(field));
+    if (text.empty()) fail(field, "a number is missing");
+    if (given_mark_) {
+      if (const auto number = Numeral::parse(text, *given_mark_)) return *number;
+      fail(field, fmt::format("{} is not a number with a decimal {}", quote(text),
+                              given_mark_ == DecimalMark::kPoint ? "point" : "comma"));
+    }
+    const auto with_point = Numeral::parse(text, DecimalMark::kPoint);
+    const auto with_comma = Numeral::parse(text, DecimalMark::kComma);
+    if (!with_point && !with_comma) fail(field, quote(text) + " is not a number");
+    if (!with_point) return *with_comma;
+    if (!with_comma || with_point == with_comma) return *with_point;
+    return settle(field, text) == DecimalMark::kPoint ? *with_point : *with_comma;
+  }
+
+  // Chooses the decimal mark for the likes of 1,234 and 1.234, which are numbers with either.
+  DecimalMark settle(ChipField field, std::string_view text) {
+    if (!evidence_) evidence_ = gather_evidence();
+    if (evidence_->point != evidence_->comma) {
+      return evidence_->point ? DecimalMark::kPoint : DecimalMark::kComma;
+    }
+    // With no other number to go by, a fraction in the separator's usual style is taken as one.
+    // Values are money, which is often written with thousands, so they get less trust.
+    const DecimalMark usual = header_.separator == ';' ? DecimalMark::kComma : DecimalMark::kPoint;
+    if (!evidence_->point && text.find(static_cast<char>(usual)) != std::string_view::npos &&
+        (field != ChipField::kValue || header_.separator == ',')) {
+      return usual;
+    }
+    fail(field, quote(text) +
+                    " may be a fraction or have a thousands separator; say which mark starts a "
+                    "fraction with --decimal point or --decimal comma");
+  }
+
+  Evidence gather_evidence() const {
+    Evidence evidence;
+    std::vector<CsvCell> row;
+    for (CsvReader rows = header_.rows(); rows.read(row);) {
+      for (const ChipField field :
+           {ChipField::kX, ChipField::kY, ChipField::kRadius, ChipField::kValue}) {
+        const std::string_view text = trim(cell(row, field));
+        const bool point = Numeral::parse(text, DecimalMark::kPoint).has_value();
+        const bool comma = Numeral::parse(text, DecimalMark::kComma).has_value();
+        evidence.point = evidence.point || (point && !comma);
+        evidence.comma = evidence.comma || (comma && !point);
+      }
+    }
+    return evidence;
+  }
+
+  // Empty if the file or the row lacks the field.
+  std::string_view cell(const std::vector<CsvCell>& row, ChipField field) const {
+    const std::size_t column = header_.column(field).value_or(row.size());
+    return column < row.size() ? row[column].text : std::string_view();
+  }
+  std::string_view cell(ChipField field) const { return cell(row_, field); }
+
+  [[noreturn]] void fail(ChipField field, std::string_view problem) const {
+    const std::size_t column = header_.column(field).value_or(0);
+    throw Failure(fmt::format("line {}, column {} ({}): {}",
+                              row_[std::min(column, row_.size() - 1)].line, column + 1,
+                              kChipFieldNames.at(static_cast<std::size_t>(field)), problem));
+  }
+
+  const ChipHeader& header_;
+  std::optional<DecimalMark> given_mark_;
+  std::optional<Evidence> evidence_;
+  std::vector<CsvCell> row_;
+};
+
+}  // namespace
+
+ChipFile read_chip_file(std::string_view bytes, std::optional<DecimalMark> mark) {
+  const std::string text = decode_text(bytes);
+  const ChipHeader header = find_chip_header(text);
+  return {ChipReader(header, mark).read_all(), header.unknown_names};
+}
+
+}  // namespace baize::command

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "command/input/numeral.hpp"
+
+namespace baize::command {
+
+// A chip whose every field is within the protocol's ranges. Lengths are rounded to 0.0001.
+struct ChipRow {
+  double x = 0;
+  double y = 0;
+  double radius = 0;
+  std::uint64_t value = 0;
+  std::string owner;
+  std::string tag;
+  // Where the row starts in its file, from 1.
+  std::size_t line = 0;
+};
+
+struct ChipFile {
+  std::vector<ChipRow> chips;
+  // The names of the columns that were not read and might be misspelt.
+  std::vector<std::string> unknown_columns;
+};
+
+// Reads a CSV file as people save it: docs/command-line.md lists the forms. Without `mark`, the
+// file's own numbers tell the decimal mark. Whatever the bytes, it returns every chip or throws
+// Failure, which names the line and column, in time and memory that are linear in their size.
+ChipFile read_chip_file(std::string_view bytes, std::optional<DecimalMark> mark = std::nullopt);
+
+}  // namespace baize::command

@@ -1,0 +1,155 @@
+#include "command/output/records.hpp"
+
+#include <fmt/format.h>
+
+#include <cctype>
+#include <utility>
+#include <vector>
+
+#include "command/output/text.hpp"
+
+namespace baize::command {
+namespace {
+
+// STATE_EXPOSED becomes "exposed". A value from a later protocol has no name.
+std::string word_from(const std::string& name) {
+  if (name.empty()) return "unknown";
+  std::string word = name.substr(name.find('_') + 1);
+  for (char& letter : word) letter = static_cast<char>(std::tolower(letter));
+  return word;
+}
+
+std::uint64_t count_of(const v1::Counts& counts) {
+  return counts.exposed() + counts.partial() + counts.covered();
+}
+
+// As text, a shape reads as it is typed.
+Value shape_value(const v1::Shape& shape) {
+  std::string text = "unknown";
+  Record sizes;
+  if (shape.has_circle()) {
+    const v1::Circle& circle = shape.circle();
+    text = "circle";
+    sizes = {{"x", Value::number(circle.x())},
+             {"y", Value::number(circle.y())},
+             {"radius", Value::number(circle.radius())}};
+  } else if (shape.has_rect()) {
+    const v1::Rect& rect = shape.rect();
+    text = "rect";
+    sizes = {{"x", Value::number(rect.x())},
+             {"y", Value::number(rect.y())},
+             {"width", Value::number(rect.width())},
+             {"height", Value::number(rect.height())}};
+  }
+  std::string json = json_object(Record{{"kind", Value::text(text)}} + sizes);
+  for (const Field& size : sizes) text += ' ' + size.value.for_terminal();
+  return Value::compound(std::move(text), std::move(json));
+}
+
+}  // namespace
+
+ZoneNames::ZoneNames(const Repeated<v1::Zone>& zones) {
+  for (const v1::Zone& zone : zones) set(zone);
+}
+
+std::string ZoneNames::name_of(std::uint32_t number) const {
+  const auto found = names_.find(number);
+  return found == names_.end() ? '#' + std::to_string(number) : found->second;
+}
+
+Value ZoneNames::name(std::uint32_t number) const {
+  return number == 0 ? Value() : Value::text(name_of(number));
+}
+
+Value ZoneNames::contacts(const Repeated<v1::ZoneContact>& contacts) const {
+  std::map<std::string, std::string> by_name;
+  for (const v1::ZoneContact& contact : contacts) {
+    by_name[name_of(contact.zone())] = word_for(contact.contact());
+  }
+  std::string text;
+  std::string json = "{";
+  for (const auto& [name, word] : by_name) {
+    if (!text.empty()) {
+      text += ' ';
+      json += ',';
+    }
+    text.append(name).append(":").append(word);
+    json.append(json_string(name)).append(":\"").append(word).append("\"");
+  }
+  return Value::compound(std::move(text), json + '}');
+}
+
+std::string word_for(v1::State state) { return word_from(v1::State_Name(state)); }
+std::string word_for(v1::Contact contact) { return word_from(v1::Contact_Name(contact)); }
+
+Record chip_record(const v1::Chip& chip, const ZoneNames& zones) {
+  return {{"id", Value::whole(chip.id())},       {"x", Value::number(chip.x())},
+          {"y", Value::number(chip.y())},        {"radius", Value::number(chip.radius())},
+          {"value", Value::whole(chip.value())}, {"owner", Value::text(chip.owner())},
+          {"tag", Value::text(chip.tag())},      {"state", Value::text(word_for(chip.state()))},
+          {"zone", zones.name(chip.zone())},     {"contacts", zones.contacts(chip.contacts())}};
+}
+
+Record counts_record(const v1::Counts& counts) {
+  return {{"count", Value::whole(count_of(counts))},
+          {"exposed", Value::whole(counts.exposed())},
+          {"partial", Value::whole(counts.partial())},
+          {"covered", Value::whole(counts.covered())},
+          {"value", Value::whole(counts.value())}};
+}
+
+Record zone_record(const v1::Zone& zone) {
+  const v1::Contact accepts =
+      zone.accepts() == v1::CONTACT_UNSPECIFIED ? v1::CONTACT_CENTER : zone.accepts();
+  return {{"zone", Value::text(zone.name())},
+          {"shape", shape_value(zone.shape())},
+          {"priority", Value::number(zone.priority())},
+          {"accepts", Value::text(word_for(accepts))}};
+}
+
+Record zone_record(const v1::Zone& zone, const v1::ZoneTotal& total) {
+  return zone_record(zone) +
+         Record{{"count", Value::whole(total.count())}, {"value", Value::whole(total.value())}};
+}
+
+Record owner_total_record(const v1::OwnerTotal& total) {
+  return {{"zone", total.zone().empty() ? Value() : Value::text(total.zone())},
+          {"owner", Value::text(total.owner())},
+          {"count", Value::whole(total.count())},
+          {"value", Value::whole(total.value())}};
+}
+
+std::string describe_total(std::uint64_t count, std::uint64_t value) {
+  return counted(count, "chip") + (value == 0 ? "" : " worth " + std::to_string(value));
+}
+
+std::string describe_counts(const v1::Counts& counts) {
+  if (count_of(counts) == 0) return "no chips";
+  return fmt::format("{} ({} exposed, {} partial, {} covered)",
+                     describe_total(count_of(counts), counts.value()), counts.exposed(),
+                     counts.partial(), counts.covered());
+}
+
+std::vector<Record> zone_records(const v1::Summary& summary) {
+  std::map<std::string_view, int> by_name;
+  for (int index = 0; index < summary.zones_size(); ++index) {
+    by_name[summary.zones(index).name()] = index;
+  }
+  std::vector<Record> records;
+  records.reserve(by_name.size());
+  for (const auto& [name, index] : by_name) {
+    records.push_back(zone_record(summary.zones(index), total_at(summary, index)));
+  }
+  return records;
+}
+
+const v1::ZoneTotal& total_at(const v1::Summary& summary, int index) {
+  return index < summary.totals_size() ? summary.totals(index) : v1::ZoneTotal::default_instance();
+}
+
+Record operator+(Record first, const Record& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+}  // namespace baize::command

@@ -1,0 +1,95 @@
+#include "command/picture/labels.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "command/output/text.hpp"
+
+namespace baize::command {
+namespace {
+
+constexpr std::array<double, 3> kFontSizes = {16, 13, 11};
+constexpr double kOutsideFontSize = 12;
+constexpr double kGap = 4;
+// Among more zones than this, a label next to its zone would seem to belong to another.
+constexpr std::size_t kFewZones = 24;
+
+Box plate_size(const Label& label, double font_size) {
+  const double total_size = label.total.empty() ? 0 : font_size * kTotalScale;
+  const double width =
+      std::max(text_width(label.name, font_size), text_width(label.total, total_size));
+  return {0, 0, width + font_size * 0.6, (font_size + total_size) * kLineHeight + 4};
+}
+
+std::vector<Box> spots_inside(const Label& label, const Box& size) {
+  const Box& zone = label.zone;
+  if (size.width + kGap > zone.width) return {};
+  // How far from the zone's middle the plate's far edge may lie.
+  const double half_height = label.round
+                                 ? std::sqrt(zone.width * zone.width - size.width * size.width) / 2
+                                 : zone.height / 2;
+  const double room = half_height - size.height / 2;
+  if (room < 0) return {};
+  const double reach = std::max(0.0, room - kGap);
+  std::vector<Box> spots;
+  for (const double shift : {-reach, reach, 0.0}) {
+    spots.push_back(Box::around(zone.center_x(), zone.center_y() + shift, size.width, size.height));
+  }
+  return spots;
+}
+
+std::vector<Box> spots_outside(const Box& zone, const Box& size, const Box& felt) {
+  const double across = (zone.width + size.width) / 2 + kGap;
+  const double down = (zone.height + size.height) / 2 + kGap;
+  std::vector<Box> spots;
+  for (const auto& [x, y] : {std::array{0.0, -down}, {0.0, down}, {across, 0.0}, {-across, 0.0}}) {
+    Box spot = Box::around(zone.center_x() + x, zone.center_y() + y, size.width, size.height);
+    if (x == 0) spot.left = std::max(felt.left, std::min(spot.left, felt.right() - spot.width));
+    if (spot.left >= felt.left && spot.right() <= felt.right() && spot.top >= felt.top &&
+        spot.bottom() <= felt.bottom()) {
+      spots.push_back(spot);
+    }
+  }
+  return spots;
+}
+
+void take_free_spot(Label& label, double font_size, const std::vector<Box>& spots,
+                    std::vector<Box>& taken) {
+  for (const Box& spot : spots) {
+    const auto in_the_way = [&spot](const Box& other) { return other.overlaps(spot); };
+    if (label.plate || std::any_of(taken.begin(), taken.end(), in_the_way)) continue;
+    label.plate = taken.emplace_back(spot);
+    label.font_size = font_size;
+  }
+}
+
+}  // namespace
+
+double text_width(std::string_view text, double font_size) {
+  const auto broad = std::count_if(text.begin(), text.end(), [](char letter) {
+    return (letter >= 'A' && letter <= 'Z') || letter == 'm' || letter == 'w' || letter == '@';
+  });
+  return (0.64 * static_cast<double>(display_width(text)) + 0.25 * static_cast<double>(broad)) *
+         font_size;
+}
+
+void place_labels(std::vector<Label>& labels, const Box& felt) {
+  // Small zones have the fewest spots, so they choose first.
+  std::stable_sort(labels.begin(), labels.end(), [](const Label& one, const Label& other) {
+    return one.zone.width * one.zone.height < other.zone.width * other.zone.height;
+  });
+  std::vector<Box> taken;
+  for (Label& label : labels) {
+    for (const double size : kFontSizes) {
+      take_free_spot(label, size, spots_inside(label, plate_size(label, size)), taken);
+    }
+  }
+  for (Label& label : labels) {
+    if (labels.size() > kFewZones) break;
+    const Box size = plate_size(label, kOutsideFontSize);
+    take_free_spot(label, kOutsideFontSize, spots_outside(label.zone, size, felt), taken);
+  }
+}
+
+}  // namespace baize::command

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "command/picture/frame.hpp"
+
+namespace baize::command {
+
+struct Label {
+  // In pixels.
+  Box zone;
+  bool round = false;
+  // Printable text. `total` is empty for a zone with no chips.
+  std::string name;
+  std::string total;
+
+  // Set by place_labels. No plate means that there was no room.
+  std::optional<Box> plate{};
+  double font_size = 0;
+};
+
+// Gives labels plates on the felt that overlap no other: within the zone if there is room at a
+// readable size, and otherwise, on a table with few zones, next to it.
+void place_labels(std::vector<Label>& labels, const Box& felt);
+
+// In pixels, and enough for the widest of the usual sans-serif fonts.
+double text_width(std::string_view text, double font_size);
+
+// The size of a label's total beside that of its name, and the height of a line beside its size.
+inline constexpr double kTotalScale = 0.85;
+inline constexpr double kLineHeight = 1.25;
+
+}  // namespace baize::command

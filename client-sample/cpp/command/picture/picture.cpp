@@ -1,0 +1,175 @@
+#include "command/picture/picture.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "baize/wire/text.hpp"
+#include "command/output/records.hpp"
+#include "command/output/text.hpp"
+#include "command/picture/chip_art.hpp"
+#include "command/picture/frame.hpp"
+#include "command/picture/labels.hpp"
+
+namespace baize::command {
+namespace {
+
+// In pixels. A zone of no size still gets a mark.
+constexpr double kLeastZoneSize = 3;
+constexpr double kCaptionFontSize = 14;
+constexpr double kCaptionLine = 22;
+
+constexpr std::string_view kDocument = R"svg(<?xml version="1.0" encoding="UTF-8"?>
+<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="Helvetica, Arial, sans-serif">
+<title>{title}</title>
+<defs>
+<radialGradient id="felt" r=".75">
+<stop offset="0" stop-color="#17804b"/>
+<stop offset="1" stop-color="#0a4a2b"/>
+</radialGradient>
+{definitions}</defs>
+<rect width="{width}" height="{height}" rx="30" fill="#35200f"/>
+<rect {felt} rx="18" fill="url(#felt)" stroke="#b8934a" stroke-width="2"/>
+<g fill="#fff" fill-opacity=".06" stroke="#f3dc9b" stroke-width="2">
+{zones}</g>
+<g text-anchor="middle" font-weight="bold" fill="#24242a">
+{chips}</g>
+<g fill="none" stroke="#f3dc9b" stroke-opacity=".55">
+{outlines}</g>
+<g text-anchor="middle">
+{labels}</g>
+<g fill="#f3e6c4">
+{caption}</g>
+</svg>
+)svg";
+
+std::string attributes(const Box& box) {
+  return fmt::format(R"(x="{:.2f}" y="{:.2f}" width="{:.2f}" height="{:.2f}")", box.left, box.top,
+                     box.width, box.height);
+}
+
+std::vector<Box> contents_of(const v1::Summary& summary,
+                             const std::vector<const v1::Chip*>& chips) {
+  std::vector<Box> contents;
+  contents.reserve(chips.size() + summary.zones().size());
+  for (const v1::Chip* chip : chips) contents.push_back(bounds_of(*chip));
+  for (const v1::Zone& zone : summary.zones()) {
+    if (const auto bounds = bounds_of(zone.shape())) contents.push_back(*bounds);
+  }
+  return contents;
+}
+
+std::vector<Label> label_zones(const v1::Summary& summary, const Frame& frame) {
+  std::vector<Label> labels;
+  for (int index = 0; index < summary.zones_size(); ++index) {
+    const v1::Zone& zone = summary.zones(index);
+    const auto bounds = bounds_of(zone.shape());
+    if (!bounds) continue;
+    const Box box = frame.to_pixels(*bounds);
+    const v1::ZoneTotal& total = total_at(summary, index);
+    labels.push_back(
+        {.zone = Box::around(box.center_x(), box.center_y(), std::max(box.width, kLeastZoneSize),
+                             std::max(box.height, kLeastZoneSize)),
+         .round = zone.shape().has_circle(),
+         .name = wire::printable(zone.name()),
+         .total = total.count() == 0 ? "" : describe_total(total.count(), total.value())});
+  }
+  place_labels(labels, frame.felt());
+  return labels;
+}
+
+std::string one_line(const Label& label) {
+  return label.name + ": " + (label.total.empty() ? "no chips" : label.total);
+}
+
+std::string draw_shape(const Label& label) {
+  if (!label.round) return fmt::format("<rect {}/>", attributes(label.zone));
+  return fmt::format(R"(<circle cx="{:.2f}" cy="{:.2f}" r="{:.2f}"/>)", label.zone.center_x(),
+                     label.zone.center_y(), label.zone.width / 2);
+}
+
+std::string draw_text(double x, double y, double size, std::string_view style,
+                      std::string_view text) {
+  return fmt::format(R"(<text x="{:.2f}" y="{:.2f}" font-size="{:.2f}"{}>{}</text>)", x, y, size,
+                     style, xml_escape(text));
+}
+
+std::string draw_label(const Label& label, const Box& plate) {
+  const double baseline = plate.top + 2 + label.font_size * 0.97;
+  std::string svg = fmt::format(
+      R"(<g class="label"><rect {} rx="5" fill="#06240f" fill-opacity=".85"/>)", attributes(plate));
+  svg += draw_text(plate.center_x(), baseline, label.font_size,
+                   R"( font-weight="bold" fill="#f3dc9b")", label.name);
+  if (!label.total.empty()) {
+    const double size = label.font_size * kTotalScale;
+    svg += draw_text(plate.center_x(), baseline + size * kLineHeight, size, R"( fill="#fff")",
+                     label.total);
+  }
+  return svg + "</g>\n";
+}
+
+// Writes the entries in columns under the felt, and moves `baseline` down to their last line.
+std::string draw_entries(const std::vector<std::string>& entries, const Box& felt,
+                         double& baseline) {
+  const double room = felt.width - 2 * kRailWidth;
+  double widest = 1;
+  for (const std::string& entry : entries) {
+    widest = std::max(widest, text_width(entry, kCaptionFontSize));
+  }
+  const auto columns = std::max<std::size_t>(1, static_cast<std::size_t>(room / widest));
+  std::string svg;
+  for (std::size_t index = 0; index < entries.size(); ++index) {
+    if (index % columns == 0) baseline += kCaptionLine;
+    const double share = static_cast<double>(index % columns) / static_cast<double>(columns);
+    svg += draw_text(
+        felt.left + kRailWidth + room * share, baseline,
+        kCaptionFontSize * std::min(1.0, room / text_width(entries[index], kCaptionFontSize)), "",
+        entries[index]);
+    svg += '\n';
+  }
+  return svg;
+}
+
+}  // namespace
+
+std::string draw_table(std::string_view name, const v1::Summary& summary,
+                       const std::vector<const v1::Chip*>& chips) {
+  const Frame frame(contents_of(summary, chips));
+  const Box& felt = frame.felt();
+
+  std::string drawn_chips;
+  for (const v1::Chip* chip : chips) {
+    drawn_chips += draw_chip(*chip, frame.to_pixels(bounds_of(*chip)));
+  }
+
+  // Outlines are drawn again above the chips, so that a pile does not hide where a zone ends.
+  std::string zones;
+  std::string outlines;
+  std::string labels;
+  std::vector<std::string> unlabelled;
+  for (const Label& label : label_zones(summary, frame)) {
+    zones += fmt::format("<g class=\"zone\"><title>{}</title>{}</g>\n", xml_escape(one_line(label)),
+                         draw_shape(label));
+    outlines += draw_shape(label) + '\n';
+    if (label.plate) {
+      labels += draw_label(label, *label.plate);
+    } else if (!label.total.empty()) {
+      unlabelled.push_back(one_line(label));
+    }
+  }
+  std::sort(unlabelled.begin(), unlabelled.end());
+
+  const std::string title = wire::printable(name) + ": " + describe_counts(summary.counts());
+  double baseline = felt.bottom() + 4;
+  std::string caption = draw_entries({title}, felt, baseline);
+  caption += draw_entries(unlabelled, felt, baseline);
+
+  using fmt::arg;
+  return fmt::format(fmt::runtime(kDocument), arg("width", felt.right() + kRailWidth),
+                     arg("height", baseline + kRailWidth), arg("title", xml_escape(title)),
+                     arg("definitions", chip_definitions()), arg("felt", attributes(felt)),
+                     arg("zones", zones), arg("chips", drawn_chips), arg("outlines", outlines),
+                     arg("labels", labels), arg("caption", caption));
+}
+
+}  // namespace baize::command
