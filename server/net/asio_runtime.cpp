@@ -1,0 +1,83 @@
+#include "net/asio_runtime.hpp"
+
+#include <boost/asio/post.hpp>
+#include <boost/asio/steady_timer.hpp>
+
+#include <chrono>
+#include <random>
+#include <utility>
+
+namespace baize::net {
+namespace {
+
+using service::Milliseconds;
+using service::Task;
+
+class AsioStrand : public service::Strand {
+ public:
+  explicit AsioStrand(Executor executor) : executor_(std::move(executor)) {}
+
+  void post(Task task) override { asio::post(executor_, std::move(task)); }
+
+  void post_after(Milliseconds delay, Task task) override {
+    auto timer = std::make_shared<asio::steady_timer>(executor_, std::chrono::milliseconds(delay));
+    timer->async_wait(
+        [timer, task = std::move(task)](const boost::system::error_code&) { task(); });
+  }
+
+ private:
+  Executor executor_;
+};
+
+template <typename Clock>
+Milliseconds read_clock() {
+  const auto since_start =
+      std::chrono::duration_cast<std::chrono::milliseconds>(Clock::now().time_since_epoch());
+  return static_cast<Milliseconds>(since_start.count());
+}
+
+}  // namespace
+
+std::shared_ptr<service::Strand> as_strand(Executor executor) {
+  return std::make_shared<AsioStrand>(std::move(executor));
+}
+
+AsioRuntime::AsioRuntime() : store_strand_(as_strand(asio::make_strand(store_))) {}
+
+AsioRuntime::~AsioRuntime() { stop(); }
+
+void AsioRuntime::start(std::size_t threads) {
+  const auto run = [this](asio::io_context& context) {
+    threads_.emplace_back([&context, work = asio::make_work_guard(context)] { context.run(); });
+  };
+  run(store_);
+  for (std::size_t index = 0; index < threads; ++index) {
+    run(network_);
+    run(long_);
+  }
+}
+
+void AsioRuntime::stop() {
+  network_.stop();
+  store_.stop();
+  long_.stop();
+  for (std::thread& thread : threads_) thread.join();
+  threads_.clear();
+}
+
+Milliseconds AsioRuntime::wall_time() { return read_clock<std::chrono::system_clock>(); }
+
+Milliseconds AsioRuntime::steady_time() { return read_clock<std::chrono::steady_clock>(); }
+
+std::uint64_t AsioRuntime::random() {
+  thread_local std::random_device device;
+  return std::uniform_int_distribution<std::uint64_t>()(device);
+}
+
+std::shared_ptr<service::Strand> AsioRuntime::make_strand() {
+  return as_strand(asio::make_strand(network_));
+}
+
+void AsioRuntime::post_long(Task task) { asio::post(long_, std::move(task)); }
+
+}  // namespace baize::net

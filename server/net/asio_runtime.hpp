@@ -1,0 +1,51 @@
+#pragma once
+
+#include <boost/asio/executor_work_guard.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/strand.hpp>
+
+#include <cstddef>
+#include <memory>
+#include <thread>
+#include <vector>
+
+#include "service/runtime.hpp"
+
+namespace baize::net {
+
+namespace asio = boost::asio;
+
+using Executor = asio::strand<asio::io_context::executor_type>;
+
+std::shared_ptr<service::Strand> as_strand(Executor executor);
+
+// Real clocks and threads: N for sockets and tables, one for the store, and N for long
+// computations, which sleep unless a large table is loading.
+class AsioRuntime : public service::Runtime {
+ public:
+  AsioRuntime();
+  ~AsioRuntime() override;
+
+  void start(std::size_t threads);
+  // Waits for the tasks that are running, and leaves the others for ever.
+  void stop();
+
+  asio::io_context& network() { return network_; }
+
+  service::Milliseconds wall_time() override;
+  service::Milliseconds steady_time() override;
+  std::uint64_t random() override;
+  std::shared_ptr<service::Strand> make_strand() override;
+  service::Strand& store_strand() override { return *store_strand_; }
+  void post_long(service::Task task) override;
+
+ private:
+  // Tasks left in the other two hold strands of this one, so it is destroyed last.
+  asio::io_context network_;
+  asio::io_context store_;
+  asio::io_context long_;
+  std::shared_ptr<service::Strand> store_strand_;
+  std::vector<std::thread> threads_;
+};
+
+}  // namespace baize::net

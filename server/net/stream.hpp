@@ -1,0 +1,51 @@
+#pragma once
+
+// Boost 1.81's awaitable.hpp uses std::exchange without including it.
+#include <utility>
+
+#include <boost/asio/awaitable.hpp>
+#include <boost/asio/buffer.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/redirect_error.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <boost/asio/use_awaitable.hpp>
+
+#include <cstddef>
+#include <memory>
+
+#include "net/asio_runtime.hpp"
+
+namespace baize::net {
+
+using ErrorCode = boost::system::error_code;
+using Socket = asio::basic_stream_socket<asio::ip::tcp, Executor>;
+template <typename Result = void>
+using Awaitable = asio::awaitable<Result, Executor>;
+
+using Timer = asio::steady_timer::rebind_executor<Executor>::other;
+
+// Awaits an operation and puts its error here, since a client that goes away is nothing
+// exceptional.
+inline auto into(ErrorCode& error) {
+  return asio::redirect_error(asio::use_awaitable_t<Executor>(), error);
+}
+
+// Runs a coroutine on its own. An exception that escapes it is a bug, and ends the process.
+void spawn(const Executor& executor, Awaitable<> work);
+
+// What carries a connection's bytes. One read and one write may be under way at a time.
+class Stream {
+ public:
+  virtual ~Stream() = default;
+
+  virtual Awaitable<std::size_t> read_some(asio::mutable_buffer buffer, ErrorCode& error) = 0;
+  virtual Awaitable<std::size_t> write_some(asio::const_buffer buffer, ErrorCode& error) = 0;
+  // Tells the other end that nothing more will be written.
+  virtual Awaitable<> finish() = 0;
+  // Closing it ends whatever is under way.
+  virtual Socket& socket() = 0;
+};
+
+std::unique_ptr<Stream> make_tcp_stream(Socket socket);
+
+}  // namespace baize::net

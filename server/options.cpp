@@ -1,0 +1,173 @@
+#include "options.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cmath>
+#include <iostream>
+#include <thread>
+
+#include "baize/wire/text.hpp"
+
+namespace baize {
+namespace {
+
+constexpr int kWrongUsage = 2;
+// Limits travel as 32-bit numbers.
+constexpr std::size_t kMostCount = 1'000'000'000;
+
+// Declares options that are variables too: --log-level is BAIZE_LOG_LEVEL.
+class Declare {
+ public:
+  Declare(CLI::App& app, std::string group) : app_(app), group_(std::move(group)) {}
+
+  CLI::Option* text(const std::string& flag, const std::string& type, std::string& value,
+                    const std::string& help) {
+    return add(flag, type, value, help, [&value](const std::string& given) { value = given; });
+  }
+
+  void address(const std::string& flag, wire::Address& value, const std::string& help) {
+    add(flag, "HOST:PORT", wire::to_string(value), help, [&value, flag](const std::string& given) {
+      const auto parsed = wire::parse_address(given);
+      if (!parsed)
+        throw CLI::ValidationError(flag,
+                                   "\"" + given + "\" is not HOST:PORT, as in 127.0.0.1:7340");
+      value = *parsed;
+    });
+  }
+
+  void count(const std::string& flag, std::size_t& value, const std::string& help,
+             std::size_t least = 1, std::size_t most = kMostCount) {
+    add(flag, "N", std::to_string(value), help,
+        [&value, flag, least, most](const std::string& given) {
+          if (!read_number(given, value) || value < least || value > most) {
+            throw CLI::ValidationError(flag, "\"" + given + "\" is not a whole number from " +
+                                                 std::to_string(least) + " to " +
+                                                 std::to_string(most));
+          }
+        });
+  }
+
+  void seconds(const std::string& flag, std::uint64_t& milliseconds, const std::string& help) {
+    add(flag, "S", std::to_string(milliseconds / 1000), help,
+        [&milliseconds, flag](const std::string& given) {
+          double seconds = 0;
+          if (!read_number(given, seconds) || !(seconds >= 0.01 && seconds <= 1e6)) {
+            throw CLI::ValidationError(
+                flag, "\"" + given + "\" is not a number of seconds from 0.01 to 1000000");
+          }
+          milliseconds = static_cast<std::uint64_t>(std::llround(seconds * 1000));
+        });
+  }
+
+ private:
+  template <typename Number>
+  static bool read_number(const std::string& text, Number& number) {
+    const char* end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, number);
+    return error == std::errc{} && stop == end;
+  }
+
+  CLI::Option* add(const std::string& flag, const std::string& type, const std::string& preset,
+                   const std::string& help, const std::function<void(const std::string&)>& take) {
+    std::string variable = "BAIZE" + flag.substr(1);
+    for (char& letter : variable)
+      letter = letter == '-' ? '_' : static_cast<char>(std::toupper(letter));
+    return app_.add_option_function<std::string>(flag, take, help)
+        ->envname(variable)
+        ->type_name(type)
+        ->default_str(preset)
+        ->group(group_)
+        ->take_last();
+  }
+
+  CLI::App& app_;
+  std::string group_;
+};
+
+void declare_limits(CLI::App& app, Limits& limits) {
+  Declare add(app, "Limits");
+  add.count("--max-frame-bytes", limits.frame_bytes, "A message in either direction", 4 * kKibibyte,
+            64 * kMebibyte);
+  add.count("--max-hello-bytes", limits.hello_bytes, "A message before hello", 16, 64 * kKibibyte);
+  add.count("--max-text-bytes", limits.text_bytes, "A zone name, owner, tag or key", 32, 256);
+  add.count("--max-note-bytes", limits.note_bytes, "A note", 0, 64 * kKibibyte);
+  add.count("--max-command-chips", limits.chips_per_command, "Chips named in a command");
+  add.count("--max-table-chips", limits.chips_per_table, "Chips on a table");
+  add.count("--max-crowd", limits.crowd, "Visible chips that one drop may meet");
+  add.count("--max-zones", limits.zones_per_table, "Zones on a table", 1, kMostZones);
+  add.count("--max-page-size", limits.page_size, "Entries in a page of a list");
+  add.count("--max-tables", limits.tables, "Tables");
+  add.count("--max-connections", limits.connections, "Connections");
+  add.count("--max-watches", limits.watches, "Watches on a connection");
+  add.count("--max-requests-in-flight", limits.requests_in_flight,
+            "Unanswered requests on a connection");
+  add.count("--max-keys", limits.keys, "Remembered keys of a subject on a table");
+  add.count("--max-history-bytes", limits.history_bytes,
+            "Updates that a table keeps for its watchers");
+  add.count("--max-uncommitted-bytes", limits.uncommitted_bytes,
+            "Changes that a table applies during a commit");
+  add.count("--journal-slack-bytes", limits.journal_slack_bytes,
+            "How far a journal may outgrow twice its snapshot", 0);
+  add.count("--max-snapshots", limits.snapshots_in_flight,
+            "Snapshots of a table that are being sent", 2);
+  add.count("--max-laps", limits.laps, "Times in a row that a watcher may fall off the history");
+  add.seconds("--hello-seconds", limits.hello_milliseconds, "Wait for a hello");
+  add.seconds("--silence-seconds", limits.silence_milliseconds, "Wait for any request");
+  add.seconds("--write-seconds", limits.write_milliseconds,
+              "Wait for a write that makes no progress");
+  add.seconds("--key-seconds", limits.key_milliseconds, "How long a key is remembered");
+  add.seconds("--idle-seconds", limits.idle_milliseconds,
+              "How long an unused table stays in memory");
+}
+
+// A summary, or a page with its zones, must always fit a frame.
+void check_frame_holds_zones(const Limits& limits) {
+  const std::size_t needed = 2 * (limits.zones_per_table + 2) * (kRowBytes + limits.text_bytes);
+  if (limits.frame_bytes >= needed) return;
+  throw CLI::ValidationError("--max-frame-bytes", "must be at least " + std::to_string(needed) +
+                                                      " to hold " +
+                                                      std::to_string(limits.zones_per_table) +
+                                                      " zones; raise it, or lower --max-zones");
+}
+
+}  // namespace
+
+std::variant<Options, int> read_options(int argc, const char* const* argv) {
+  Options options;
+  options.server.listen = *wire::parse_address(wire::kDefaultAddress);
+  // With two, one table's longest command never holds up all the others.
+  options.server.threads = std::max(2U, std::thread::hardware_concurrency());
+
+  CLI::App app("Keeps tables of chips, and streams each change to game clients.", "baize-server");
+  app.set_version_flag("--version", "baize-server " BAIZE_VERSION);
+  app.footer(
+      "Each option is also a variable, which its flag overrides.\n\n"
+      "Example:\n  baize-server --listen 127.0.0.1:7340 --store memory");
+  Declare add(app, "Options");
+  add.address("--listen", options.server.listen, "Where clients connect; port 0 picks a free one");
+  add.text("--store", "memory", options.store, "Where tables are kept");
+  add.count("--threads", options.server.threads, "Threads for connections and tables", 1, 256);
+  add.text("--log-level", "LEVEL", options.log_level, "debug, info, warning or error");
+  declare_limits(app, options.server.limits);
+
+  try {
+    app.parse(argc, argv);
+    check_frame_holds_zones(options.server.limits);
+    const std::string& level = options.log_level;
+    if (level != "debug" && level != "info" && level != "warning" && level != "error") {
+      throw CLI::ValidationError("--log-level",
+                                 "\"" + level + "\" is not debug, info, warning or error");
+    }
+  } catch (const CLI::Success& done) {
+    return app.exit(done);
+  } catch (const CLI::ParseError& error) {
+    std::cerr << "baize-server: " << wire::printable(error.what()) << "; see baize-server --help\n";
+    return kWrongUsage;
+  }
+  return options;
+}
+
+}  // namespace baize

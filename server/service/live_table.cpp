@@ -1,0 +1,266 @@
+#include "service/live_table.hpp"
+
+#include <utility>
+
+#include "baize/wire/framing.hpp"
+#include "table/refusal.hpp"
+
+namespace baize::service {
+namespace {
+
+using google::protobuf::Arena;
+
+// Between tries at a store that is failing.
+constexpr Milliseconds kRetryDelay = 250;
+
+// A write to a socket costs about as much for one update as for fifty. So a table with many
+// watchers wakes them less often: a millisecond more for each of this many, up to the longest
+// pause.
+constexpr std::size_t kWatchersPerMillisecond = 64;
+constexpr Milliseconds kLongestPause = 100;
+
+// An arena that allocates nothing for the messages of a small request.
+google::protobuf::ArenaOptions scratch_options() {
+  constexpr std::size_t kScratchBytes = 64 * kKibibyte;
+  alignas(std::max_align_t) thread_local char
+      scratch[kScratchBytes];  // NOLINT(modernize-avoid-c-arrays)
+  google::protobuf::ArenaOptions options;
+  options.initial_block = scratch;
+  options.initial_block_size = options.start_block_size = options.max_block_size = kScratchBytes;
+  return options;
+}
+
+// Null unless the request is about a watch.
+std::shared_ptr<WatchNews> news_for(const Submission::Item& item) {
+  if (!item.request->has_watch() && !item.request->has_unwatch()) return nullptr;
+  auto news = std::make_shared<WatchNews>();
+  news->kind = item.request->has_watch() ? WatchNews::Kind::kStarted : WatchNews::Kind::kEnded;
+  news->table = item.request->table();
+  news->ticket = item.ticket;
+  return news;
+}
+
+}  // namespace
+
+LiveTable::LiveTable(Context& context, std::string name, Retire retire)
+    : context_(context),
+      name_(std::move(name)),
+      retire_(std::move(retire)),
+      strand_(context.runtime.make_strand()),
+      audience_(name_, context.limits) {}
+
+void LiveTable::post(void (LiveTable::*work)()) {
+  strand_->post([self = shared_from_this(), work] { (*self.*work)(); });
+}
+
+void LiveTable::post_after(Milliseconds delay, void (LiveTable::*work)()) {
+  strand_->post_after(delay, [weak = weak_from_this(), work] {
+    if (const auto self = weak.lock()) (*self.*work)();
+  });
+}
+
+void LiveTable::submit(Submission submission) {
+  bool is_first = false;
+  {
+    const std::lock_guard lock(mutex_);
+    is_first = mail_.empty();
+    mail_.push_back(std::move(submission));
+  }
+  if (is_first) post(&LiveTable::collect_mail);
+}
+
+bool LiveTable::has_mail() const {
+  const std::lock_guard lock(mutex_);
+  return !mail_.empty();
+}
+
+void LiveTable::collect_mail() {
+  {
+    const std::lock_guard lock(mutex_);
+    for (Submission& submission : mail_) queue_.push_back(std::move(submission));
+    mail_.clear();
+  }
+  if (phase_ != Phase::kDamaged) last_used_ = context_.runtime.steady_time();
+  advance();
+}
+
+// Does all that can be done now.
+void LiveTable::advance() {
+  if (phase_ == Phase::kUnloaded) start_loading();
+  if (phase_ == Phase::kLoading) return;
+  if (phase_ == Phase::kDamaged) refuse_queue(damage_);
+  if (phase_ == Phase::kServing) serve();
+
+  // Names that were never stored leave at once, or asking for them would fill memory.
+  if (phase_ == Phase::kServing && stored_records_ == 0 && try_to_retire()) return;
+  if (!std::exchange(awaits_idle_check_, true))
+    post_after(context_.limits.idle_milliseconds, &LiveTable::check_idle);
+}
+
+void LiveTable::serve() {
+  const Milliseconds now = context_.runtime.wall_time();
+  Arena arena(scratch_options());
+  const auto has_room = [this] {
+    return open_.journal.size() + open_.updates.frames.size() < context_.limits.uncommitted_bytes;
+  };
+  while (!queue_.empty() && (has_room() || !committing_)) {
+    if (!has_room()) start_commit();
+    const Submission& submission = queue_.front();
+    answer(submission, submission.items[next_item_], now, arena);
+    arena.Reset();
+    if (++next_item_ < submission.items.size()) continue;
+    queue_.pop_front();
+    next_item_ = 0;
+  }
+  if (committing_) return;
+  if (open_.journal.empty()) {
+    open_.outbox.send();
+  } else {
+    start_commit();
+  }
+}
+
+void LiveTable::answer(const Submission& submission, const Submission::Item& item, Milliseconds now,
+                       Arena& arena) {
+  auto& reply = *Arena::CreateMessage<v1::ServerMessage>(&arena);
+  auto& update = *Arena::CreateMessage<v1::ServerMessage>(&arena);
+  auto& record = *Arena::CreateMessage<stored::Record>(&arena);
+  Outcome outcome{*reply.mutable_reply(), *update.mutable_update(), *record.add_entries()};
+  ledger_->answer({*item.request, submission.subject, item.fingerprint}, now, context_.runtime,
+                  outcome);
+  if (outcome.has_changed) {
+    // Encoded records that stand side by side read as one.
+    record.AppendToString(&open_.journal);
+    audience_.encode(update, outcome.reply.epoch(), outcome.is_oversized, open_.updates);
+  }
+
+  std::shared_ptr<WatchNews> news = news_for(item);
+  if (news && outcome.reply.has_refusal()) {
+    news->kind = WatchNews::Kind::kNotStarted;
+    news->refusal = outcome.reply.refusal();
+  } else if (item.request->has_watch()) {
+    audience_.start(*ledger_, item.request->watch(), submission.from, *news);
+  }
+  std::string& frames = open_.outbox.add(submission.from, item, std::move(news));
+  if (item.ticket == 0) wire::append_frame(frames, reply);
+}
+
+void LiveTable::refuse_queue(const v1::Refusal& refusal) {
+  Outbox outbox;
+  for (const Submission& submission : queue_) {
+    for (const Submission::Item& item :
+         std::span(submission.items).subspan(std::exchange(next_item_, 0))) {
+      outbox.add(submission.from, item, news_for(item));
+    }
+  }
+  queue_.clear();
+  outbox.refuse(refusal, refusal);
+}
+
+void LiveTable::start_loading() {
+  phase_ = Phase::kLoading;
+  load(context_, name_, strand_,
+       [self = shared_from_this()](Loaded& loaded) { self->finish_loading(loaded); });
+}
+
+void LiveTable::finish_loading(Loaded& loaded) {
+  if (loaded.ledger) {
+    phase_ = Phase::kServing;
+    ledger_ = std::move(loaded.ledger);
+    stored_records_ = loaded.records;
+    stored_bytes_ = loaded.bytes;
+    audience_.follow(*ledger_);
+    advance();
+  } else if (loaded.refusal.code() == v1::CODE_TABLE_DAMAGED) {
+    phase_ = Phase::kDamaged;
+    damage_ = loaded.refusal;
+    audience_.abandon();
+    advance();
+  } else {
+    refuse_queue(loaded.refusal);
+    post_after(kRetryDelay, &LiveTable::retry_loading);
+  }
+}
+
+void LiveTable::retry_loading() {
+  if (!try_to_retire()) start_loading();
+}
+
+void LiveTable::start_commit() {
+  const Milliseconds now = context_.runtime.wall_time();
+  committing_ = std::exchange(open_, {});
+  store::Write write{
+      name_, stored_records_, {}, ledger_->listing(), now + context_.limits.key_milliseconds};
+
+  // Rewriting only at twice the size that it leaves costs each change a constant share.
+  stored_bytes_ += committing_->journal.size();
+  const std::size_t estimate = ledger_->saved_bytes();
+  if (stored_bytes_ > 2 * (estimate + std::min(underestimate_, 4 * estimate)) +
+                          context_.limits.journal_slack_bytes) {
+    write.first = 0;
+    write.records = ledger_->save(now);
+    stored_bytes_ = 0;
+    for (const std::string& record : write.records) stored_bytes_ += record.size();
+    underestimate_ = stored_bytes_ - std::min(stored_bytes_, estimate);
+  } else {
+    write.records.push_back(std::move(committing_->journal));
+  }
+  stored_records_ = write.first + write.records.size();
+
+  context_.committer.commit(std::move(write), [self = shared_from_this()](bool is_durable) {
+    self->post(is_durable ? &LiveTable::finish_commit : &LiveTable::abandon_commit);
+  });
+}
+
+void LiveTable::finish_commit() {
+  audience_.publish(committing_->updates);
+  if (!awaits_wake_) wake_watchers();
+  committing_->outbox.send();
+  committing_.reset();
+  advance();
+}
+
+// The ledger may now be ahead of the store, so only the store can say what is true.
+void LiveTable::abandon_commit() {
+  const v1::Refusal of_commands =
+      table::make_refusal(v1::CODE_OUTCOME_UNKNOWN,
+                          "the store failed, so the command may or may not have been applied; send "
+                          "it again with the same key");
+  const v1::Refusal of_queries =
+      table::make_refusal(v1::CODE_UNAVAILABLE, "the store failed; try again soon");
+  committing_->outbox.refuse(of_commands, of_queries);
+  open_.outbox.refuse(of_commands, of_queries);
+  // Running these before the retries of the earlier ones would change their order.
+  refuse_queue(of_queries);
+  committing_.reset();
+  open_ = {};
+  ledger_ = nullptr;
+  start_loading();
+}
+
+void LiveTable::wake_watchers() {
+  const Milliseconds now = context_.runtime.steady_time();
+  awaits_wake_ = now < next_wake_;
+  if (awaits_wake_) {
+    post_after(next_wake_ - now, &LiveTable::wake_watchers);
+  } else {
+    next_wake_ =
+        now + std::min<Milliseconds>(audience_.wake() / kWatchersPerMillisecond, kLongestPause);
+  }
+}
+
+void LiveTable::check_idle() {
+  if (phase_ == Phase::kRetired) return;
+  const Milliseconds limit = context_.limits.idle_milliseconds;
+  const Milliseconds idle = context_.runtime.steady_time() - last_used_;
+  if (idle >= limit && phase_ != Phase::kLoading && try_to_retire()) return;
+  post_after(idle < limit ? limit - idle : limit, &LiveTable::check_idle);
+}
+
+bool LiveTable::try_to_retire() {
+  if (committing_ || !queue_.empty() || audience_.has_watchers() || !retire_(*this)) return false;
+  phase_ = Phase::kRetired;
+  return true;
+}
+
+}  // namespace baize::service

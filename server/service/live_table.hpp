@@ -1,0 +1,99 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "service/audience.hpp"
+#include "service/context.hpp"
+#include "service/ledger.hpp"
+#include "service/loader.hpp"
+#include "service/mail.hpp"
+#include "service/outbox.hpp"
+
+namespace baize::service {
+
+// One table name in memory, on a strand of its own. It applies each command at once and commits in
+// groups, and holds every output back until all that it saw is durable.
+class LiveTable : public std::enable_shared_from_this<LiveTable> {
+ public:
+  // Asks to leave memory. It gives false if mail has come in the meantime.
+  using Retire = std::function<bool(LiveTable&)>;
+
+  LiveTable(Context& context, std::string name, Retire retire);
+
+  const std::string& name() const { return name_; }
+
+  // Any thread may call these two.
+  void submit(Submission submission);
+  bool has_mail() const;
+
+ private:
+  enum class Phase : std::uint8_t { kUnloaded, kLoading, kServing, kDamaged, kRetired };
+
+  // One commit's worth of work.
+  struct Batch {
+    std::string journal;
+    UpdateBatch updates;
+    Outbox outbox;
+  };
+
+  void post(void (LiveTable::*work)());
+  void post_after(Milliseconds delay, void (LiveTable::*work)());
+
+  void collect_mail();
+  void advance();
+  void serve();
+  void answer(const Submission& submission, const Submission::Item& item, Milliseconds now,
+              google::protobuf::Arena& arena);
+  void refuse_queue(const v1::Refusal& refusal);
+
+  void start_loading();
+  void finish_loading(Loaded& loaded);
+  void retry_loading();
+
+  void start_commit();
+  void finish_commit();
+  void abandon_commit();
+  void wake_watchers();
+
+  void check_idle();
+  bool try_to_retire();
+
+  Context& context_;
+  const std::string name_;
+  const Retire retire_;
+  const std::shared_ptr<Strand> strand_;
+
+  mutable std::mutex mutex_;
+  std::vector<Submission> mail_;
+
+  Phase phase_ = Phase::kUnloaded;
+  std::deque<Submission> queue_;
+  // The first item of the first submission that has no answer yet.
+  std::size_t next_item_ = 0;
+
+  std::unique_ptr<Ledger> ledger_;
+  v1::Refusal damage_;
+  Audience audience_;
+
+  Batch open_;
+  std::optional<Batch> committing_;
+  std::uint64_t stored_records_ = 0;
+  std::size_t stored_bytes_ = 0;
+  // By how much the last snapshot passed its estimate.
+  std::size_t underestimate_ = 0;
+
+  Milliseconds last_used_ = 0;
+  bool awaits_idle_check_ = false;
+  Milliseconds next_wake_ = 0;
+  bool awaits_wake_ = false;
+};
+
+}  // namespace baize::service

@@ -1,0 +1,113 @@
+#include "service/loader.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <utility>
+#include <vector>
+
+#include "table/facts.hpp"
+#include "table/refusal.hpp"
+
+namespace baize::service {
+namespace {
+
+// Read at a time, between other tables' commits.
+constexpr std::size_t kPieceBytes = kMebibyte;
+// Less than this is rebuilt in a few milliseconds, so it need not queue behind large tables.
+constexpr std::size_t kQuickBytes = 64 * kKibibyte;
+
+// Its steps run one after another, though on different threads.
+class Loader : public std::enable_shared_from_this<Loader> {
+ public:
+  Loader(Context& context, std::string name, std::shared_ptr<Strand> strand,
+         std::function<void(Loaded&)> done)
+      : context_(context),
+        name_(std::move(name)),
+        strand_(std::move(strand)),
+        done_(std::move(done)),
+        replay_(context.limits) {}
+
+  void start() { context_.runtime.store_strand().post(step(&Loader::take)); }
+
+ private:
+  void take() {
+    head_ = context_.store.take(name_);
+    read();
+  }
+
+  void read() {
+    if (head_.records != 0) piece_ = context_.store.read(name_, loaded_.records, kPieceBytes);
+    for (const std::string& record : piece_) loaded_.bytes += record.size();
+    if (loaded_.bytes < kQuickBytes) {
+      strand_->post(step(&Loader::rebuild));
+    } else {
+      context_.runtime.post_long(step(&Loader::rebuild));
+    }
+  }
+
+  void rebuild() {
+    for (const std::string& record : piece_) {
+      replay_.add(record);
+      ++loaded_.records;
+    }
+    if (loaded_.records < head_.records) {
+      context_.runtime.store_strand().post(step(&Loader::read));
+      return;
+    }
+    loaded_.ledger = std::make_unique<Ledger>(name_, std::move(replay_), head_.generation,
+                                              context_.limits, context_.census);
+    finish();
+  }
+
+  Task step(void (Loader::*work)()) {
+    return [self = shared_from_this(), work] {
+      try {
+        (*self.*work)();
+      } catch (const table::Damaged& damage) {
+        self->report_damage("record " + std::to_string(self->loaded_.records) +
+                            " makes no sense: " + damage.what());
+      } catch (const store::Damaged& damage) {
+        self->report_damage(damage.what());
+      } catch (const store::Failure& failure) {
+        spdlog::error("table {} cannot be loaded: {}", self->name_, failure.what());
+        self->fail(v1::CODE_UNAVAILABLE,
+                   "the store is failing, so the table cannot be loaded; try again soon");
+      }
+    };
+  }
+
+  void report_damage(const std::string& problem) {
+    spdlog::critical("table {} is damaged and stays unavailable; see docs/durability.md: {}", name_,
+                     problem);
+    fail(v1::CODE_TABLE_DAMAGED,
+         "the stored data of table \"" + name_ + "\" is damaged: " + problem);
+  }
+
+  void fail(v1::Code code, const std::string& message) {
+    loaded_.refusal = table::make_refusal(code, message);
+    finish();
+  }
+
+  void finish() {
+    strand_->post([self = shared_from_this()] { self->done_(self->loaded_); });
+  }
+
+  Context& context_;
+  std::string name_;
+  std::shared_ptr<Strand> strand_;
+  std::function<void(Loaded&)> done_;
+
+  store::Head head_;
+  std::vector<std::string> piece_;
+  Replay replay_;
+  Loaded loaded_;
+};
+
+}  // namespace
+
+void load(Context& context, std::string name, std::shared_ptr<Strand> strand,
+          std::function<void(Loaded&)> done) {
+  std::make_shared<Loader>(context, std::move(name), std::move(strand), std::move(done))->start();
+}
+
+}  // namespace baize::service

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "baize/v1/baize.pb.h"
+#include "service/context.hpp"
+#include "service/ledger.hpp"
+
+namespace baize::service {
+
+struct Loaded {
+  // Null if the load failed, and then `refusal` says why.
+  std::unique_ptr<Ledger> ledger;
+  v1::Refusal refusal;
+  std::uint64_t records = 0;
+  std::size_t bytes = 0;
+};
+
+// Takes a name in the store and rebuilds its ledger, piece by piece so that it holds up no other
+// table. Calls `done` on `strand`.
+void load(Context& context, std::string name, std::shared_ptr<Strand> strand,
+          std::function<void(Loaded&)> done);
+
+}  // namespace baize::service

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <unordered_map>
+
+#include "service/context.hpp"
+#include "service/mail.hpp"
+
+namespace baize::service {
+
+class LiveTable;
+
+// All tables, as connections see them. Any thread may call it. It must outlive the last task that
+// the runtime runs.
+class Service {
+ public:
+  // Reads the store's list of tables, so it may throw store::Failure.
+  Service(Runtime& runtime, store::Store& store, const Limits& limits);
+
+  Context& context() { return context_; }
+
+  // Loads the table if it is not in memory.
+  void submit(const std::string& table, Submission submission);
+
+  // Answers a ListTables.
+  void list_tables(const v1::Request& request, std::size_t weight, std::shared_ptr<Mailbox> to);
+
+  std::size_t tables_in_memory() const;
+
+ private:
+  bool retire(LiveTable& table);
+  void purge();
+
+  Context context_;
+  mutable std::mutex mutex_;
+  std::unordered_map<std::string, std::shared_ptr<LiveTable>> tables_;
+};
+
+}  // namespace baize::service

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "store/store.hpp"
+
+namespace baize::store {
+
+// Keeps tables for as long as the process lives.
+class MemoryStore : public Store {
+ public:
+  Head take(const std::string& table) override;
+  void release(const std::string& table) override { taken_.erase(table); }
+  std::vector<std::string> read(const std::string& table, std::uint64_t first,
+                                std::size_t enough_bytes) override;
+  std::vector<std::size_t> commit(std::span<const Write> writes) override;
+  std::vector<Listed> list(const std::string& after, std::size_t count) override;
+  void purge(std::uint64_t time) override;
+
+ private:
+  struct Table {
+    std::vector<std::string> records;
+    std::string listing;
+    std::uint64_t keep_until = 0;
+  };
+
+  std::map<std::string, Table> tables_;
+  std::set<std::string> taken_;
+};
+
+}  // namespace baize::store

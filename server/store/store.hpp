@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace baize::store {
+
+// The store could not do it. If it was a commit, its outcome is unknown.
+class Failure : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// One table's records are not as they were written.
+class Damaged : public Failure {
+ public:
+  using Failure::Failure;
+};
+
+// What a store holds under a name. Both are 0 if it holds nothing.
+struct Head {
+  std::uint64_t records = 0;
+  // Changes when a backup is restored, and at no other time.
+  std::uint64_t generation = 0;
+};
+
+struct Write {
+  std::string table;
+  // The index of the first of `records`: either the count so far, to append, or 0, to replace all.
+  std::uint64_t first = 0;
+  std::vector<std::string> records;
+  // What `list` gives for this table. If it is empty the table is not listed, and `purge` forgets
+  // it after `keep_until`.
+  std::string listing;
+  std::uint64_t keep_until = 0;
+};
+
+struct Listed {
+  std::string table;
+  std::string listing;
+};
+
+// For each table name, a list of opaque records. Calls block, come from one thread at a time, and
+// throw Failure.
+class Store {
+ public:
+  virtual ~Store() = default;
+
+  // Takes a name for reading and writing. What it finds is durable, and is final: a commit that
+  // failed earlier is either there or will never appear.
+  virtual Head take(const std::string& table) = 0;
+  // Gives a name up. It does not throw.
+  virtual void release(const std::string& table) = 0;
+
+  // Records from index `first`, which must exist: at least one, and none further once they make
+  // `enough_bytes`.
+  virtual std::vector<std::string> read(const std::string& table, std::uint64_t first,
+                                        std::size_t enough_bytes) = 0;
+
+  // Makes the writes, each to a different taken name, durable in one transaction. Gives the indexes
+  // of those that it left out, since the stored table is no longer the one that was taken.
+  virtual std::vector<std::size_t> commit(std::span<const Write> writes) = 0;
+
+  // Up to `count` listed tables whose names come after `after` in byte order.
+  virtual std::vector<Listed> list(const std::string& after, std::size_t count) = 0;
+
+  // Forgets the names that are neither listed nor taken, and whose `keep_until` is before `time`.
+  virtual void purge(std::uint64_t time) = 0;
+};
+
+}  // namespace baize::store

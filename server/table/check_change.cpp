@@ -1,0 +1,147 @@
+#include "table/check_change.hpp"
+
+#include <boost/unordered/unordered_flat_set.hpp>
+
+#include <string>
+#include <utility>
+
+#include "table/filter.hpp"
+#include "table/lattice.hpp"
+#include "table/refusal.hpp"
+
+namespace baize::table {
+namespace {
+
+class ChangeCheck {
+ public:
+  ChangeCheck(const Table& table, const Limits& limits)
+      : table_(table), chips_(table.chips()), limits_(limits), value_(table.tally().value()) {}
+
+  Plan check(const v1::Change& change) && {
+    const std::size_t named = static_cast<std::size_t>(change.remove().ids_size()) +
+                              static_cast<std::size_t>(change.moves_size()) +
+                              static_cast<std::size_t>(change.drops_size());
+    require_at_most(named, limits_.chips_per_command, "chips in a command", root_);
+
+    if (change.has_remove()) check_removal(change.remove(), root_.child("remove"));
+    for (int index = 0; index < change.moves_size(); ++index) {
+      check_move(change.moves(index), root_.child("moves", index));
+    }
+    plan_.drops.reserve(static_cast<std::size_t>(change.drops_size()));
+    for (int index = 0; index < change.drops_size(); ++index) {
+      check_drop(change.drops(index), root_.child("drops", index));
+    }
+    if (!plan_.drops.empty()) {
+      const std::size_t staying = plan_.clears ? 0 : chips_.size() - plan_.removed.size();
+      require_at_most(staying + plan_.drops.size(), limits_.chips_per_table, "chips on a table",
+                      root_.child("drops"));
+    }
+    plan_repair();
+    return std::move(plan_);
+  }
+
+ private:
+  void check_removal(const v1::Removal& removal, const Field& field) {
+    const int ways = static_cast<int>(!removal.ids().empty()) +
+                     static_cast<int>(removal.has_matching()) + static_cast<int>(removal.all());
+    if (ways > 1) refuse(v1::CODE_INVALID_ARGUMENT, "set only one of ids, matching and all", field);
+
+    for (int index = 0; index < removal.ids_size(); ++index) {
+      plan_.removed.push_back(claim(removal.ids(index), field.child("ids", index)));
+    }
+    if (removal.has_matching()) check_matching(removal.matching(), field.child("matching"));
+    plan_.clears = removal.all();
+    for (const Slot slot : plan_.removed) value_ -= chips_[slot].value;
+    if (plan_.clears) value_ = 0;
+  }
+
+  void check_matching(const v1::Filter& matching, const Field& field) {
+    if (!matching.has_zone() && !matching.has_owner() && !matching.has_tag()) {
+      refuse(v1::CODE_INVALID_ARGUMENT,
+             "name a zone, an owner or a tag, or set `all` to clear the table", field);
+    }
+    const Filter& filter = filter_.emplace(matching, table_, field);
+    for (Slot slot = 0; slot < chips_.slots(); ++slot) {
+      if (filter.matches(chips_[slot])) plan_.removed.push_back(slot);
+    }
+  }
+
+  void check_move(const v1::Move& move, const Field& field) {
+    const Slot slot = claim(move.id(), field.child("id"));
+    if (!move.has_to()) refuse(v1::CODE_INVALID_ARGUMENT, "is missing", field.child("to"));
+    const auto [x, y] = read_point(move.to(), field.child("to"));
+    plan_.moves.push_back({slot, {x, y, table_.pile().circle(slot).radius}});
+    check_crowd(plan_.moves.back().circle, field);
+  }
+
+  void check_drop(const v1::Drop& drop, const Field& field) {
+    if (!drop.has_at()) refuse(v1::CODE_INVALID_ARGUMENT, "is missing", field.child("at"));
+    const auto [x, y] = read_point(drop.at(), field.child("at"));
+    const geometry::Circle circle{x, y, read_chip_radius(drop.radius(), field.child("radius"))};
+    require_at_most(drop.value(), kMostValue, "for a chip's value", field.child("value"));
+    require_at_most(value_ += drop.value(), kMostValue, "for a table's value",
+                    field.child("value"));
+    require_at_most(drop.owner().size(), limits_.text_bytes, "bytes", field.child("owner"));
+    require_at_most(drop.tag().size(), limits_.text_bytes, "bytes", field.child("tag"));
+    check_crowd(circle, field);
+    plan_.drops.push_back({circle, drop.value(), drop.owner(), drop.tag()});
+  }
+
+  // Finds a chip that this change has not yet removed or moved.
+  Slot claim(std::uint64_t id, const Field& field) {
+    const std::optional<Slot> slot = chips_.find(id);
+    if (!slot) refuse(v1::CODE_CHIP_NOT_FOUND, "there is no chip " + std::to_string(id), field);
+    if (plan_.clears || (filter_ && filter_->matches(chips_[*slot])) ||
+        !claimed_.insert(*slot).second) {
+      refuse(v1::CODE_INVALID_ARGUMENT,
+             "this change already removes or moves chip " + std::to_string(id), field);
+    }
+    return *slot;
+  }
+
+  void check_crowd(const geometry::Circle& circle, const Field& field) const {
+    if (table_.pile().is_crowded(circle, limits_.crowd)) refuse_crowd("would meet", field);
+  }
+
+  void plan_repair() {
+    if (plan_.removed.empty() && plan_.moves.empty()) return;
+    // Taking every chip clears the table, which needs no repair.
+    if (plan_.removed.size() == chips_.size()) {
+      plan_.removed.clear();
+      plan_.clears = true;
+      return;
+    }
+    std::vector<Slot> lifted = plan_.removed;
+    for (const Plan::Move& move : plan_.moves) lifted.push_back(move.slot);
+    plan_.repair = table_.pile().plan_removal(std::move(lifted), limits_.crowd);
+    if (!plan_.repair) {
+      refuse_crowd("would uncover a chip that meets",
+                   root_.child(plan_.removed.empty() ? "moves" : "remove"));
+    }
+  }
+
+  [[noreturn]] void refuse_crowd(const std::string& verb, const Field& field) const {
+    refuse(v1::CODE_CROWDED,
+           verb + " more than " + std::to_string(limits_.crowd) + " visible chips, the crowd limit",
+           field, static_cast<double>(limits_.crowd));
+  }
+
+  const Table& table_;
+  const Chips& chips_;
+  const Limits& limits_;
+  const Field root_{"change"};
+
+  Plan plan_;
+  // The table's value after the steps so far.
+  std::uint64_t value_;
+  std::optional<Filter> filter_;
+  boost::unordered_flat_set<Slot> claimed_;
+};
+
+}  // namespace
+
+Plan check_change(const Table& table, const v1::Change& change, const Limits& limits) {
+  return ChangeCheck(table, limits).check(change);
+}
+
+}  // namespace baize::table

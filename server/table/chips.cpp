@@ -1,0 +1,91 @@
+#include "table/chips.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "table/limits.hpp"
+
+namespace baize::table {
+
+Slot Chips::add(std::uint64_t value, std::string_view owner, std::string_view tag) {
+  Chip chip{};
+  chip.id = ++counters_.last_id & kMostValue;
+  chip.z = ++counters_.last_z & kMostValue;
+  chip.value = value;
+  chip.owner = labels_.acquire(owner);
+  chip.tag = labels_.acquire(tag);
+  ids_are_ordered_ &= by_id_.empty() || chips_[by_id_.back()].id < chip.id;
+  by_id_.push_back(slots());
+  chips_.push_back(chip);
+  ++size_;
+  return by_id_.back();
+}
+
+Slot Chips::lift(Slot slot) {
+  Chip chip = chips_[slot];
+  chip.z = ++counters_.last_z & kMostValue;
+  by_id_[static_cast<std::size_t>(position(chip.id) - by_id_.begin())] = slots();
+  chips_[slot].is_removed = 1;
+  chips_.push_back(chip);
+  return slots() - 1;
+}
+
+void Chips::remove(Slot slot) {
+  Chip& chip = chips_[slot];
+  labels_.release(chip.owner);
+  labels_.release(chip.tag);
+  chip.is_removed = 1;
+  --size_;
+}
+
+void Chips::clear() {
+  const Counters counters = counters_;
+  *this = Chips();
+  counters_ = counters;
+}
+
+// Compacting costs time in step with all slots, so it waits until a good share of them are free.
+bool Chips::wants_compaction() const {
+  constexpr std::size_t kLeastWaste = 64;
+  return slots() - size_ > kLeastWaste + size_ / 2;
+}
+
+void Chips::compact() {
+  std::vector<Chip> kept;
+  kept.reserve(size_);
+  std::vector<Slot> new_slots(slots(), coverage::kNoSlot);
+  for (Slot slot = 0; slot < slots(); ++slot) {
+    if (chips_[slot].is_removed) continue;
+    new_slots[slot] = static_cast<Slot>(kept.size());
+    kept.push_back(chips_[slot]);
+  }
+  chips_ = std::move(kept);
+  for (Slot& slot : by_id_) slot = new_slots[slot];
+  std::erase(by_id_, coverage::kNoSlot);
+}
+
+void Chips::restore_id_order() {
+  if (std::exchange(ids_are_ordered_, true)) return;
+  std::sort(by_id_.begin(), by_id_.end(),
+            [this](Slot a, Slot b) { return chips_[a].id < chips_[b].id; });
+}
+
+std::vector<Slot>::const_iterator Chips::position(std::uint64_t id) const {
+  return std::partition_point(by_id_.begin(), by_id_.end(),
+                              [&](Slot slot) { return chips_[slot].id < id; });
+}
+
+std::optional<Slot> Chips::find(std::uint64_t id) const {
+  const auto found = position(id);
+  if (found == by_id_.end() || chips_[*found].id != id || chips_[*found].is_removed)
+    return std::nullopt;
+  return *found;
+}
+
+Slot Chips::first_from(std::uint64_t z) const {
+  const auto is_lower = [z](const Chip& chip) { return chip.z < z; };
+  return static_cast<Slot>(std::partition_point(chips_.begin(), chips_.end(), is_lower) -
+                           chips_.begin());
+}
+
+}  // namespace baize::table

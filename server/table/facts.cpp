@@ -1,0 +1,156 @@
+#include "table/facts.hpp"
+
+#include <array>
+#include <string>
+
+#include "table/limits.hpp"
+
+namespace baize::table {
+namespace {
+
+using geometry::Length;
+
+constexpr int kNumbersPerChip = 6;
+
+void expect(bool condition, const char* problem) {
+  if (!condition) throw Damaged(problem);
+}
+
+Length read_coordinate(std::int64_t steps) {
+  expect(-geometry::kMostCoordinate <= steps && steps <= geometry::kMostCoordinate,
+         "a coordinate is out of range");
+  return static_cast<Length>(steps);
+}
+
+geometry::Circle read_circle(std::int64_t x, std::int64_t y, std::int64_t radius,
+                             Length least_radius) {
+  expect(least_radius <= radius && radius <= geometry::kMostRadius, "a radius is out of range");
+  return {read_coordinate(x), read_coordinate(y), static_cast<Length>(radius)};
+}
+
+geometry::Shape read_shape(const stored::Shape& shape) {
+  const auto& lengths = shape.lengths();
+  if (shape.kind() == stored::Shape::CIRCLE && lengths.size() == 3) {
+    return read_circle(lengths[0], lengths[1], lengths[2], 0);
+  }
+  expect(shape.kind() == stored::Shape::RECT && lengths.size() == 4 && lengths[0] <= lengths[2] &&
+             lengths[1] <= lengths[3],
+         "a shape is neither a circle nor a rect");
+  return geometry::Rect{read_coordinate(lengths[0]), read_coordinate(lengths[1]),
+                        read_coordinate(lengths[2]), read_coordinate(lengths[3])};
+}
+
+void write_shape(const geometry::Shape& shape, stored::Shape& out) {
+  if (const auto* circle = std::get_if<geometry::Circle>(&shape)) {
+    for (const Length length : {circle->x, circle->y, circle->radius}) out.add_lengths(length);
+    return;
+  }
+  const auto& rect = std::get<geometry::Rect>(shape);
+  out.set_kind(stored::Shape::RECT);
+  for (const Length length : {rect.min_x, rect.min_y, rect.max_x, rect.max_y})
+    out.add_lengths(length);
+}
+
+Zone read_zone(const stored::Zone& zone) {
+  expect(!zone.name().empty() && zone.number() >= 1 && zone.number() <= kMostZones &&
+             zone.accepts() >= 1 && zone.accepts() <= 3,
+         "a zone is out of range");
+  return {zone.name(), zone.number(), read_shape(zone.shape()), zone.priority(),
+          static_cast<geometry::Contact>(zone.accepts())};
+}
+
+Slot find_chip(Chips& chips, std::uint64_t id) {
+  chips.restore_id_order();
+  const std::optional<Slot> slot = chips.find(id);
+  if (!slot) throw Damaged("it names chip " + std::to_string(id) + ", which is not on the table");
+  return *slot;
+}
+
+void replay_drops(const stored::Chips& dropped, Contents& contents) {
+  const auto& numbers = dropped.numbers();
+  const int count = numbers.size() / kNumbersPerChip;
+  expect(numbers.size() % kNumbersPerChip == 0 &&
+             (dropped.steps().empty() || dropped.steps_size() == 2 * count),
+         "a list of chips is cut short");
+  const auto text = [&dropped](std::int64_t number) {
+    expect(number >= 0 && number <= dropped.texts_size(), "a chip names a text that is not there");
+    return number == 0 ? std::string_view() : dropped.texts(static_cast<int>(number - 1));
+  };
+  Chips& chips = contents.chips;
+  for (int index = 0; index < count; ++index) {
+    if (!dropped.steps().empty()) {
+      const Chips::Counters last = chips.counters();
+      const std::uint64_t id = last.last_id + static_cast<std::uint64_t>(dropped.steps(2 * index));
+      const std::uint64_t z =
+          last.last_z + static_cast<std::uint64_t>(dropped.steps(2 * index + 1));
+      expect(id >= 1 && id <= kMostValue && z > last.last_z && z <= kMostValue,
+             "a chip is out of order");
+      chips.set_counters({id - 1, z - 1});
+    }
+    const std::int64_t* chip = &numbers[index * kNumbersPerChip];
+    expect(static_cast<std::uint64_t>(chip[3]) <= kMostValue, "a value is out of range");
+    contents.circles.push_back(read_circle(chip[0], chip[1], chip[2], 1));
+    chips.add(static_cast<std::uint64_t>(chip[3]), text(chip[4]), text(chip[5]));
+  }
+}
+
+}  // namespace
+
+void ChipWriter::add(const geometry::Circle& circle, const Chip& chip) {
+  const std::array<std::int64_t, kNumbersPerChip> numbers{circle.x,
+                                                          circle.y,
+                                                          circle.radius,
+                                                          static_cast<std::int64_t>(chip.value),
+                                                          text_number(chip.owner),
+                                                          text_number(chip.tag)};
+  out_.mutable_numbers()->Add(numbers.begin(), numbers.end());
+}
+
+std::int64_t ChipWriter::text_number(Label label) {
+  if (label == Label::kEmpty) return 0;
+  const auto [known, is_new] = numbers_.try_emplace(label, out_.texts_size() + 1);
+  if (is_new) out_.add_texts(labels_.text(label));
+  return known->second;
+}
+
+void write_zone(const Zone& zone, stored::Zone& out) {
+  out.set_name(zone.name);
+  out.set_number(zone.number);
+  write_shape(zone.shape, *out.mutable_shape());
+  out.set_priority(zone.priority);
+  out.set_accepts(static_cast<std::uint32_t>(zone.accepts));
+}
+
+void replay(const stored::Fact& fact, Contents& contents) {
+  // The facts of one snapshot share a sequence number.
+  expect(contents.sequence == 0 || fact.sequence() - contents.sequence <= 1, "a change is missing");
+  contents.sequence = fact.sequence();
+
+  Chips& chips = contents.chips;
+  if (fact.cleared()) {
+    chips.clear();
+    contents.circles.clear();
+  }
+  std::uint64_t id = 0;
+  for (const std::int64_t step : fact.removed()) {
+    id += static_cast<std::uint64_t>(step);
+    chips.remove(find_chip(chips, id));
+  }
+  for (const stored::Move& move : fact.moved()) {
+    const Slot slot = find_chip(chips, move.id());
+    contents.circles.push_back(read_circle(move.x(), move.y(), contents.circles[slot].radius, 1));
+    chips.lift(slot);
+  }
+  replay_drops(fact.dropped(), contents);
+  if (fact.has_counters())
+    chips.set_counters({fact.counters().last_id(), fact.counters().last_z()});
+  if (chips.wants_compaction()) contents.compact();
+
+  for (const ZoneNumber number : fact.zones_removed()) {
+    expect(contents.zones.find(number) != nullptr, "it removes a zone that is not on the table");
+    contents.zones.remove(number);
+  }
+  for (const stored::Zone& zone : fact.zones_set()) contents.zones.set(read_zone(zone));
+}
+
+}  // namespace baize::table

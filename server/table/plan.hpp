@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "coverage/repair.hpp"
+#include "geometry/shapes.hpp"
+#include "table/chips.hpp"
+#include "table/zones.hpp"
+
+namespace baize::table {
+
+// A command that has passed every check. Running it cannot fail. It holds for the table as it
+// stood, and points into its request.
+struct Plan {
+  struct Move {
+    Slot slot;
+    geometry::Circle circle;
+  };
+  struct Drop {
+    geometry::Circle circle;
+    std::uint64_t value;
+    std::string_view owner;
+    std::string_view tag;
+  };
+  struct ZoneEdit {
+    Zones zones;
+    // Of the zones that were set or removed.
+    std::vector<ZoneNumber> numbers;
+  };
+
+  bool clears = false;
+  std::vector<Slot> removed;
+  std::vector<Move> moves;
+  // For the removed and the moved chips together.
+  std::optional<coverage::Repair> repair;
+  std::vector<Drop> drops;
+  std::optional<ZoneEdit> zone_edit;
+};
+
+}  // namespace baize::table

@@ -1,0 +1,44 @@
+#include "table/save.hpp"
+
+#include <algorithm>
+
+#include "table/facts.hpp"
+
+namespace baize::table {
+
+void save(const Table& table, const std::function<void(stored::Fact&)>& take) {
+  // Keeps a fact to a few hundred kilobytes, or a few megabytes if every chip has texts of its own.
+  constexpr std::size_t kChipsPerFact = 16'384;
+  const std::vector<Slot> slots = table.slots();
+  Chips::Counters previous;
+  for (std::size_t first = 0; first < slots.size(); first += kChipsPerFact) {
+    stored::Fact fact;
+    fact.set_sequence(table.sequence());
+    stored::Chips& chips = *fact.mutable_dropped();
+    ChipWriter writer(table.chips().labels(), chips);
+    for (const Slot slot :
+         std::span(slots).subspan(first, std::min(kChipsPerFact, slots.size() - first))) {
+      const Chip& chip = table.chips()[slot];
+      writer.add(table.pile().circle(slot), chip);
+      chips.add_steps(static_cast<std::int64_t>(chip.id - previous.last_id));
+      chips.add_steps(static_cast<std::int64_t>(chip.z - previous.last_z));
+      previous = {chip.id, chip.z};
+    }
+    take(fact);
+  }
+
+  stored::Fact fact;
+  fact.set_sequence(table.sequence());
+  fact.mutable_counters()->set_last_id(table.chips().counters().last_id);
+  fact.mutable_counters()->set_last_z(table.chips().counters().last_z);
+  for (const Zone& zone : table.zones().all()) write_zone(zone, *fact.add_zones_set());
+  take(fact);
+}
+
+std::size_t saved_bytes(const Table& table) {
+  constexpr std::size_t kChipBytes = 18;
+  return table.chips().size() * kChipBytes + table.chips().labels().bytes() +
+         table.zones().all().size() * kRowBytes;
+}
+
+}  // namespace baize::table

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "baize/wire/checksum.hpp"
+#include "coverage/state.hpp"
+#include "table/chips.hpp"
+#include "table/zones.hpp"
+
+namespace baize::table {
+
+struct Total {
+  std::uint64_t count = 0;
+  std::uint64_t value = 0;
+
+  bool operator==(const Total&) const = default;
+};
+
+// The running sums over a table's chips. To change a chip, subtract it and add it again.
+class Tally {
+ public:
+  void add(const Chip& chip, const geometry::Circle& circle, coverage::State state) {
+    count(chip, circle, state, 1);
+  }
+  void subtract(const Chip& chip, const geometry::Circle& circle, coverage::State state) {
+    count(chip, circle, state, ~std::uint64_t{0});
+  }
+
+  void clear() {
+    for (ZoneNumber zone = 0; zone < zones_.size(); ++zone) edit(zone) = {};
+    by_state_ = {};
+    value_ = 0;
+    checksum_ = 0;
+  }
+
+  // Calls visit(zone, total) for each zone whose total differs from what it was at the last call.
+  template <typename Visit>
+  void take_changes(const Visit& visit) {
+    for (const auto& [zone, before] : edited_) {
+      zones_[zone].is_edited = false;
+      if (zone != kNoZone && zones_[zone].total != before) visit(zone, zones_[zone].total);
+    }
+    edited_.clear();
+  }
+
+  std::uint64_t chips(coverage::State state) const {
+    return by_state_[static_cast<std::size_t>(state)];
+  }
+  std::uint64_t value() const { return value_; }
+  std::uint32_t checksum() const { return checksum_; }
+  Total total(ZoneNumber zone) const { return zone < zones_.size() ? zones_[zone].total : Total{}; }
+
+ private:
+  struct ZoneSum {
+    Total total;
+    bool is_edited = false;
+  };
+
+  // `sign` is 1 or, in wrapping arithmetic, -1.
+  void count(const Chip& chip, const geometry::Circle& circle, coverage::State state,
+             std::uint64_t sign) {
+    Total& total = edit(chip.zone);
+    total.count += sign;
+    total.value += sign * chip.value;
+    value_ += sign * chip.value;
+    by_state_[static_cast<std::size_t>(state)] += sign;
+    if (!coverage::is_visible(state)) return;
+    checksum_ +=
+        static_cast<std::uint32_t>(sign) *
+        wire::chip_hash({chip.id, chip.z, circle.x, circle.y, circle.radius, chip.value,
+                         static_cast<std::uint32_t>(state), static_cast<ZoneNumber>(chip.zone)});
+  }
+
+  Total& edit(ZoneNumber zone) {
+    if (zone >= zones_.size()) zones_.resize(zone + 1);
+    ZoneSum& sum = zones_[zone];
+    if (!sum.is_edited) edited_.emplace_back(zone, sum.total);
+    sum.is_edited = true;
+    return sum.total;
+  }
+
+  std::vector<ZoneSum> zones_;
+  std::vector<std::pair<ZoneNumber, Total>> edited_;
+  std::array<std::uint64_t, 4> by_state_{};
+  std::uint64_t value_ = 0;
+  std::uint32_t checksum_ = 0;
+};
+
+}  // namespace baize::table
