@@ -15,6 +15,6 @@ target_link_libraries(baize_client
   PUBLIC baize_proto
   PRIVATE $<BUILD_INTERFACE:Boost::headers> Threads::Threads)
 
-if(BAIZE_COMMAND AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/command/CMakeLists.txt)
+if(BAIZE_COMMAND)
   add_subdirectory(command)
 endif()

@@ -144,6 +144,7 @@ bool rules_out_earlier_copies(v1::Code code) {
     case v1::CODE_INVALID_ARGUMENT:
     // These come from the key or from the table, which is consulted after it.
     case v1::CODE_KEY_REUSED:
+    case v1::CODE_LIMIT_EXCEEDED:
     case v1::CODE_CROWDED:
     case v1::CODE_TABLE_NOT_FOUND:
     case v1::CODE_TABLE_EXISTS:

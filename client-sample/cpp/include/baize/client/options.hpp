@@ -12,7 +12,7 @@ inline constexpr Duration kForever = Duration::max();
 struct Options {
   // For a request from start to end, through any reconnects and retries.
   Duration request_timeout = std::chrono::seconds(30);
-  // For one attempt to resolve the name, connect and be welcomed.
+  // For one attempt to resolve the name and connect, and again for the server's welcome.
   Duration connect_timeout = std::chrono::seconds(10);
   // If false, a failure of the very first attempt closes the client, as suits a command-line tool.
   // A connection that was once made is always made again.
