@@ -26,7 +26,7 @@ class Pile {
   Slot drop(const Circle& circle, std::vector<Transition>& transitions);
 
   // Works out a removal of distinct chips on the side. Gives nothing if a chip that it uncovers
-  // would meet more than `crowd` visible chips.
+  // would meet more than `crowd` of the chips that show through the same gaps.
   std::optional<Repair> plan_removal(std::vector<Slot> slots, std::size_t crowd) const;
 
   // Carries out a plan made on the pile as it stands, and appends the changes to the chips that

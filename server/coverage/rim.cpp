@@ -149,13 +149,11 @@ bool Rim::precedes(const Mark& a, const Mark& b) const {
   if (!is_tangent(circle_, second)) return lies_in(a, *b.neighbour) == (b.side == Side::kLeave);
   if (!is_tangent(circle_, first)) return lies_in(b, *a.neighbour) == (a.side == Side::kEnter);
 
-  // Each makes two marks infinitely close to its point of contact. Between them lies all that it
+  // Both touch the rim at the same point, since distinct points of tangency are rational and so over
+  // 10^-9 radians apart. Each makes two marks infinitely close to it. Between them lies all that it
   // takes or, if it surrounds the rim, all that it spares.
   const bool first_surrounds = geometry::contains(first, circle_);
   const bool second_surrounds = geometry::contains(second, circle_);
-  const std::int64_t turn = std::int64_t{first.x - circle_.x} * (second.y - circle_.y) -
-                            std::int64_t{first.y - circle_.y} * (second.x - circle_.x);
-  if (turn != 0) return (turn > 0) == (first_surrounds == second_surrounds);
   const bool a_is_between = lies_in(a, *b.neighbour) != second_surrounds;
   return a_is_between ? (b.side == Side::kLeave) != second_surrounds
                       : (a.side == Side::kEnter) != first_surrounds;
