@@ -121,6 +121,12 @@ TEST(ChipFile, ExplainsAFileWithNoUsableHeader) {
   EXPECT_EQ(read("x,y,radius\n"), "");
 }
 
+TEST(ChipFile, ARowOfSumsIsNoChip) {
+  EXPECT_TRUE(fails_with("id,x,y,radius\n1,1,2,3\nTotal:,1,2,3",
+                         "line 3, column 1: \"Total:\" marks a row of sums"));
+  EXPECT_EQ(read("owner,x,y,radius\nTotal,1,2,3"), "[1 2 3 0|Total|]");
+}
+
 TEST(ChipFile, ReportsColumnsThatMayBeMisspelt) {
   EXPECT_EQ(read_chip_file("id,x,y,radius,Valeu,state\n").unknown_columns,
             std::vector<std::string>{"Valeu"});

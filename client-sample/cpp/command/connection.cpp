@@ -36,6 +36,17 @@ std::string_view advice_for(v1::Code code) {
   }
 }
 
+// The user typed no request, so of a field's path only the last name means anything to them, and
+// only where the message does not say what it is about.
+std::string in_users_terms(const v1::Refusal& refusal) {
+  const std::string& path = refusal.field();
+  std::string text = client::describe(refusal);
+  if (path.empty() || !text.starts_with(path + ": ")) return text;
+  const bool nameless =
+      refusal.code() == v1::CODE_INVALID_ARGUMENT || refusal.code() == v1::CODE_LIMIT_EXCEEDED;
+  return text.substr(nameless ? path.rfind('.') + 1 : path.size() + 2);
+}
+
 }  // namespace
 
 Connection::Connection(std::string address)
@@ -75,7 +86,7 @@ std::string Connection::explain(const v1::Refusal& refusal) const {
   const v1::Code code = refusal.code();
   const bool from_loss = lost_at_ && (code == loss_.code() || code == v1::CODE_UNAVAILABLE ||
                                       code == v1::CODE_OUTCOME_UNKNOWN);
-  if (!from_loss) return client::describe(refusal).append(advice_for(code));
+  if (!from_loss) return in_users_terms(refusal).append(advice_for(code));
   std::string reason = client::describe(loss_);
   if (reason.find(address_) == std::string::npos) {
     reason =

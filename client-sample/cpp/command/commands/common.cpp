@@ -64,12 +64,14 @@ std::optional<std::string> key_of(const Arguments& arguments) {
 
 std::string Change::sentence(std::string_view what_happened) const {
   return fmt::format("{}{}.", what_happened,
-                     reply.repeated_key() ? " (earlier, under this key; nothing changed now)" : "");
+                     reply.repeated_key() ? " (already done under this key)" : "");
 }
 
 Change make_change(Context& context, const Arguments& arguments, v1::Request request) {
   if (const auto key = key_of(arguments)) request.mutable_key()->set_name(*key);
   Change change{context.server.call(request), {}};
+  // The client's own key repeats after a lost reply, which is nothing to the user.
+  if (!request.has_key()) change.reply.clear_repeated_key();
   change.record = {{"table", Value::text(request.table())},
                    {"sequence", Value::whole(change.reply.sequence())},
                    {"repeated", Value::flag(change.reply.repeated_key())}};

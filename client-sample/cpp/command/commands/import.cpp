@@ -50,8 +50,7 @@ class Importer {
       : server_(server), table_(std::move(table)), key_(std::move(key)), chips_(std::move(chips)) {}
 
   void run() {
-    // This learns the server's limits. An empty file has no command to find a missing table with.
-    server_.call(chips_.empty() ? client::get_summary(table_) : client::ping());
+    look_at_table();
     const v1::Limits limits = server_.client().welcome().limits();
     catch_stop_signals();
     StatusLine status;
@@ -64,18 +63,35 @@ class Importer {
 
   void print(const Output& output) const {
     std::string sentence = fmt::format("Imported {} into {}", counted(done_, "chip"), table_);
-    if (repeated_ > 0) {
-      sentence += fmt::format(" ({} of them earlier, under this key)", repeated_);
+    if (earlier_ > 0) {
+      sentence += fmt::format(" ({} of them earlier, under this key)", earlier_);
     }
     print_result(output,
                  {{"count", Value::whole(done_)},
-                  {"earlier", Value::whole(repeated_)},
+                  {"earlier", Value::whole(earlier_)},
                   {"table", Value::text(table_)},
                   {"sequence", done_ == 0 ? Value() : Value::whole(sequence_)}},
                  sentence + '.');
   }
 
  private:
+  // A key outlives its table, so whether a missing table matters is left to the first command.
+  void look_at_table() {
+    const client::Result result = server_.attempt(client::get_summary(table_));
+    const bool missing = result.refusal().code() == v1::CODE_TABLE_NOT_FOUND;
+    if (!result.accepted() && (chips_.empty() || !missing)) {
+      throw stopped(server_.explain(result.refusal()), 0);
+    }
+    start_.set_epoch(result.reply.epoch());
+    start_.set_sequence(result.reply.sequence());
+  }
+
+  // A key also repeats when this very run sends a command again after a lost reply.
+  bool from_earlier_run(const v1::Reply& reply) const {
+    return reply.repeated_key() &&
+           (reply.epoch() != start_.epoch() || reply.sequence() <= start_.sequence());
+  }
+
   v1::Request next_request(std::size_t batch, const v1::Limits& limits) const {
     v1::Request request = client::change(table_);
     request.mutable_key()->set_name(batch_key(key_, batch));
@@ -110,7 +126,7 @@ class Importer {
                     result.outcome == client::Outcome::kUnknown ? count : 0);
     }
     done_ += count;
-    if (result.reply.repeated_key()) repeated_ += count;
+    if (from_earlier_run(result.reply)) earlier_ += count;
     epoch_ = result.reply.epoch();
     sequence_ = result.reply.sequence();
   }
@@ -155,8 +171,9 @@ class Importer {
   std::string table_;
   std::string key_;
   std::vector<ChipRow> chips_;
+  v1::Cursor start_;
   std::size_t done_ = 0;
-  std::size_t repeated_ = 0;
+  std::size_t earlier_ = 0;
   std::uint64_t epoch_ = 0;
   std::uint64_t sequence_ = 0;
 };

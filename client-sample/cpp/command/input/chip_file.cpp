@@ -1,8 +1,10 @@
 #include "command/input/chip_file.hpp"
 
 #include <fmt/format.h>
+#include <boost/algorithm/string/predicate.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "baize/wire/text.hpp"
@@ -23,6 +25,15 @@ constexpr double kMostRadius = 10'000;
 constexpr std::size_t kMostTextBytes = 64;
 
 bool is_blank(const CsvCell& cell) { return trim(cell.text).empty(); }
+
+bool names_a_sum(std::string_view text) {
+  constexpr std::array<std::string_view, 5> kWords = {"total", "totals", "subtotal", "grand total",
+                                                      "sum"};
+  if (text.ends_with(':')) text.remove_suffix(1);
+  return std::any_of(kWords.begin(), kWords.end(), [text](std::string_view word) {
+    return word.size() == text.size() && boost::iequals(word, text);
+  });
+}
 
 class ChipReader {
  public:
@@ -51,7 +62,7 @@ class ChipReader {
     bool comma = false;
   };
 
-  ChipRow read_chip() {
+  void refuse_extra_cells() const {
     for (std::size_t column = header_.width; column < row_.size(); ++column) {
       if (is_blank(row_[column])) continue;
       throw Failure(fmt::format(
@@ -59,6 +70,21 @@ class ChipReader {
           "that holds the separator",
           row_[column].line, column + 1, quote(row_[column].text), header_.width));
     }
+  }
+
+  // A spreadsheet's row of sums would pass for a chip. An owner or a tag may be any word.
+  void refuse_sums() const {
+    for (std::size_t column = 0; column < row_.size(); ++column) {
+      const bool unread = std::count(header_.columns.begin(), header_.columns.end(), column) == 0;
+      if (!unread || !names_a_sum(row_[column].text)) continue;
+      throw Failure(fmt::format("line {}, column {}: {} marks a row of sums, not a chip; delete it",
+                                row_[column].line, column + 1, quote(row_[column].text)));
+    }
+  }
+
+  ChipRow read_chip() {
+    refuse_extra_cells();
+    refuse_sums();
     return {.x = length(ChipField::kX, -kMostCoordinate, kMostCoordinate),
             .y = length(ChipField::kY, -kMostCoordinate, kMostCoordinate),
             .radius = length(ChipField::kRadius, kLeastRadius, kMostRadius),

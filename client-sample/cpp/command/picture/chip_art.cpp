@@ -14,7 +14,7 @@ namespace baize::command {
 namespace {
 
 // In pixels.
-constexpr double kLeastRadius = 1.5;
+constexpr double kLeastRadius = 2;
 constexpr double kLeastRadiusWithFace = 4;
 constexpr double kLeastFontSize = 5;
 
@@ -92,6 +92,9 @@ std::string draw_chip(const v1::Chip& chip, const Box& pixels) {
         R"svg(scale({:.4f}) rotate({})"/>{} fill="url(#sheen)"/>)svg",
         clay.spots, pixels.center_x(), pixels.center_y(), radius / 100, chip.id() * 17 % 45,
         circle);
+  } else {
+    // A dark dot would be lost on the felt.
+    svg += circle + R"( fill="none" stroke="#fff" stroke-width=".6"/>)";
   }
   if (chip.value() != 0) {
     const std::string text = face_value(chip.value());
