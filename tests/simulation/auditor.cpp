@@ -1,0 +1,223 @@
+#include "simulation/auditor.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+#include "service/requests.hpp"
+
+namespace baize::tests {
+namespace {
+
+// Whether all who have reported on this sequence number agree.
+template <typename Seen>
+bool agrees(std::map<std::uint64_t, Seen>& by_sequence, std::uint64_t sequence, const Seen& seen) {
+  return by_sequence.try_emplace(sequence, seen).first->second == seen;
+}
+
+}  // namespace
+
+void require(bool holds, std::string_view promise) {
+  if (!holds) throw std::logic_error("broken: " + std::string(promise));
+}
+
+Auditor::Command& Auditor::enrol(v1::Request command) {
+  command.set_note(std::to_string(commands_.size()));
+  Command& added = commands_.emplace_back();
+  by_fingerprint_[service::fingerprint(command)] = &added;
+  added.request = std::move(command);
+  return added;
+}
+
+Auditor::Sending Auditor::on_send(const std::string& table, Command* command) {
+  if (command != nullptr) ++command->sendings;
+  const Life* life = current(table);
+  return {table, command, life, life == nullptr ? 0 : life->shown};
+}
+
+void Auditor::on_result(const Sending& sending, const client::Result& result) {
+  const v1::Reply& reply = result.reply;
+  if (result.refusal().code() == v1::CODE_TABLE_NOT_FOUND) {
+    require(sending.life == nullptr || sending.life->is_deleted,
+            "a table is said to be missing only once its deletion is durable");
+  }
+  if (reply.epoch() != 0 && !reply.repeated_key() && &lives_.at(reply.epoch()) == sending.life) {
+    require(reply.sequence() >= sending.shown, "a request sees all that was shown before it");
+  }
+  if (sending.command == nullptr) return;
+
+  switch (result.outcome) {
+    case client::Outcome::kAccepted:
+      on_accepted(*sending.command, reply);
+      break;
+    case client::Outcome::kRefused:
+    case client::Outcome::kUnreachable:
+      ++sending.command->refusals;
+      ++events_["command refused"];
+      break;
+    case client::Outcome::kUnknown:
+      ++events_["client gave up in doubt"];
+      break;
+  }
+}
+
+void Auditor::on_accepted(const Command& command, const v1::Reply& reply) {
+  ++events_["command accepted"];
+  const auto is_reported = [&reply](const stored::Key& key) {
+    return key.epoch() == reply.epoch() && key.sequence() == reply.sequence() &&
+           key.result() == reply.change().SerializeAsString();
+  };
+  require(std::ranges::any_of(command.applications, is_reported),
+          "an acknowledged command was applied as its reply says");
+}
+
+void Auditor::on_durable(const store::Write& write) {
+  std::vector<stored::Key> keys;
+  for (const std::string& bytes : write.records) {
+    stored::Record record;
+    require(record.ParseFromString(bytes), "a record can be decoded");
+    for (stored::Entry& entry : *record.mutable_entries()) {
+      if (entry.has_key()) keys.push_back(std::move(*entry.mutable_key()));
+      if (entry.fact().has_counters()) ++events_["journal rewritten"];
+    }
+  }
+  // A rewritten journal has its keys in no order, old ones among them.
+  std::ranges::sort(keys, {},
+                    [](const stored::Key& key) { return std::pair(key.time(), key.sequence()); });
+  for (const stored::Key& key : keys) {
+    const std::vector<stored::Key>& known = lives_[key.epoch()].keys;
+    if (key.sequence() > known.size()) {
+      apply(write.table, key);
+    } else {
+      require(write.first == 0 && known[key.sequence() - 1].fingerprint() == key.fingerprint(),
+              "a durable sequence number is never given to another command");
+    }
+  }
+
+  const Life* life = current(write.table);
+  v1::TableEntry listed;
+  require(listed.ParseFromString(write.listing) &&
+              listed.sequence() == (life == nullptr ? 0 : life->keys.size()),
+          "the listing stands where the journal does");
+}
+
+void Auditor::apply(const std::string& table, const stored::Key& key) {
+  Life& life = lives_[key.epoch()];
+  require(!life.is_deleted && key.sequence() == life.keys.size() + 1,
+          "sequence numbers have no gap, and an epoch is never used again");
+  Command& command = *by_fingerprint_.at(key.fingerprint());
+  const v1::Request& request = command.request;
+  require(request.table() == table && request.has_create_table() == life.keys.empty(),
+          "a life starts with its table's creation");
+  require(request.conditions().epoch() == 0 || request.conditions().epoch() == key.epoch(),
+          "a command is applied only under its conditions");
+  check_key_is_free(table, command, key);
+
+  const std::optional<v1::ChangeResult> result = life.model.apply(request);
+  require(result.has_value(), "an applied command is one that the model accepts");
+  v1::ChangeResult stored;
+  require(stored.ParseFromString(key.result()), "a remembered result can be decoded");
+  require(stored.removed_truncated() ? stored.removed_value() == result->removed_value()
+                                     : same(stored, *result),
+          "a command's result is the model's");
+  life.table = table;
+  life.is_deleted = request.has_delete_table();
+  if (life.is_deleted) ++events_["table deleted"];
+  life.keys.push_back(key);
+  command.applications.push_back(key);
+}
+
+void Auditor::check_key_is_free(const std::string& table, const Command& command,
+                                const stored::Key& key) {
+  if (key.counter() != 0) {
+    require(command.applications.empty(), "a command is applied once at most");
+    return;
+  }
+  std::uint64_t& taken = named_keys_[{table, key.name()}];
+  require(key.time() > taken + limits_.key_milliseconds, "a named key holds for its whole life");
+  if (std::exchange(taken, key.time()) != 0) ++events_["named key expired"];
+}
+
+Auditor::Life& Auditor::show(std::uint64_t epoch, std::uint64_t sequence) {
+  const auto life = lives_.find(epoch);
+  require(life != lives_.end() && sequence <= life->second.keys.size(),
+          "nothing is shown before it is durable");
+  life->second.shown = std::max(life->second.shown, sequence);
+  return life->second;
+}
+
+void Auditor::show_checksum(std::uint64_t epoch, std::uint64_t sequence, std::uint32_t checksum) {
+  require(agrees(show(epoch, sequence).checksums, sequence, checksum),
+          "a sequence number has one checksum");
+}
+
+void Auditor::on_output(const v1::ServerMessage& message) {
+  const v1::Reply& reply = message.reply();
+  if (reply.epoch() != 0) show(reply.epoch(), reply.sequence());
+  if (reply.has_summary())
+    show_checksum(reply.epoch(), reply.sequence(), reply.summary().checksum());
+  if (reply.repeated_key()) ++events_["key repeated"];
+  if (reply.has_refusal()) ++events_[v1::Code_Name(reply.refusal().code())];
+  if (message.has_goodbye()) ++events_[v1::Code_Name(message.goodbye().code())];
+  if (message.has_ping()) ++events_["server pinged"];
+  if (message.has_caught_up()) show(message.caught_up().epoch(), message.caught_up().sequence());
+
+  const v1::SnapshotPart& part = message.snapshot();
+  if (part.has_summary()) {
+    show_checksum(part.epoch(), part.sequence(), part.summary().checksum());
+    if (!part.last()) ++events_["snapshot in parts"];
+  }
+  if (message.has_update()) {
+    const v1::Update& update = message.update();
+    const auto is_its_cause = [&update](const stored::Key& key) {
+      return key.sequence() == update.sequence() && key.time() == update.time();
+    };
+    const auto& applications = commands_.at(std::stoul(update.note())).applications;
+    const auto cause = std::ranges::find_if(applications, is_its_cause);
+    require(cause != applications.end(), "an update is sent only once its command is durable");
+    show_checksum(cause->epoch(), update.sequence(), update.checksum());
+  }
+}
+
+void Auditor::on_update(const client::Mirror& mirror, const v1::Update& update) {
+  Life& life = show(mirror.epoch(), update.sequence());
+  require(agrees(life.updates, update.sequence(), update.SerializeAsString()),
+          "a sequence number has one update");
+}
+
+void Auditor::on_picture(const client::Mirror& mirror) {
+  Life& life = show(mirror.epoch(), mirror.sequence());
+  require(agrees(life.pictures, mirror.sequence(),
+                 without_covered(picture_of(mirror)).SerializeAsString()),
+          "mirrors at one sequence number show one picture");
+}
+
+const Auditor::Life* Auditor::current(const std::string& table) const {
+  const Life* found = nullptr;
+  for (const auto& [epoch, life] : lives_) {
+    if (life.table != table || life.is_deleted) continue;
+    require(found == nullptr, "a table has one life at a time");
+    found = &life;
+  }
+  return found;
+}
+
+void Auditor::check_table(const std::string& name, const v1::SnapshotPart& table) const {
+  const Life* life = current(name);
+  require((life == nullptr) == (table.epoch() == 0), "a table is there if it is in the store");
+  if (life == nullptr) return;
+  require(table.epoch() == life->keys.back().epoch() && table.sequence() == life->keys.size(),
+          "a table stands where its journal does");
+  const std::string difference = life->model.difference(table);
+  require(difference.empty(), "a table is what its commands make of it" + difference);
+}
+
+void Auditor::check_refusals() const {
+  for (const Command& command : commands_) {
+    if (command.has_straggler) continue;
+    require(command.applications.size() <= command.sendings - command.refusals,
+            "a refused command is never applied");
+  }
+}
+
+}  // namespace baize::tests

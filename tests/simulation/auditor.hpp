@@ -1,0 +1,104 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "baize/client/mirror.hpp"
+#include "baize/client/result.hpp"
+#include "baize/v1/baize.pb.h"
+#include "service/journal.pb.h"
+#include "store/store.hpp"
+#include "support/model.hpp"
+#include "table/limits.hpp"
+
+namespace baize::tests {
+
+// How often each thing of interest happened.
+using Events = std::map<std::string_view, std::uint64_t>;
+
+// Throws std::logic_error unless the promise holds.
+void require(bool holds, std::string_view promise);
+
+// Holds all that clients are told against what the store has made durable. Every command has a key
+// and a note of its own, so the keys in the store's writes say which commands were applied, and in
+// what order. A model then plays those.
+class Auditor {
+ public:
+  // One life of a table.
+  struct Life {
+    std::string table;
+    Model model;
+    bool is_deleted = false;
+    // One for each sequence number that is durable, from 1.
+    std::vector<stored::Key> keys;
+    // The highest sequence number that any client has been sent.
+    std::uint64_t shown = 0;
+    // What the first to see a sequence number saw of it.
+    std::map<std::uint64_t, std::string> updates;
+    std::map<std::uint64_t, std::string> pictures;
+    std::map<std::uint64_t, std::uint32_t> checksums;
+  };
+
+  struct Command {
+    v1::Request request;
+    std::vector<stored::Key> applications;
+    std::size_t sendings = 0;
+    std::size_t refusals = 0;
+    // A copy on an abandoned connection can be applied after a later copy was refused.
+    bool has_straggler = false;
+  };
+
+  // How things stood when a request was sent.
+  struct Sending {
+    std::string table;
+    // Null for a query.
+    Command* command = nullptr;
+    // Null if there was no such table.
+    const Life* life = nullptr;
+    std::uint64_t shown = 0;
+  };
+
+  Auditor(const Limits& limits, Events& events) : limits_(limits), events_(events) {}
+
+  // Gives the command its note.
+  Command& enrol(v1::Request command);
+  Sending on_send(const std::string& table, Command* command);
+  void on_result(const Sending& sending, const client::Result& result);
+
+  void on_durable(const store::Write& write);
+  // At the moment when the server lets go of it.
+  void on_output(const v1::ServerMessage& message);
+  void on_update(const client::Mirror& mirror, const v1::Update& update);
+  void on_picture(const client::Mirror& mirror);
+
+  // Null if the store has no such table.
+  const Life* current(const std::string& table) const;
+
+  // These two are for when nothing is under way any more.
+  void check_table(const std::string& name, const v1::SnapshotPart& table) const;
+  void check_refusals() const;
+
+ private:
+  void apply(const std::string& table, const stored::Key& key);
+  void check_key_is_free(const std::string& table, const Command& command, const stored::Key& key);
+  void on_accepted(const Command& command, const v1::Reply& reply);
+  Life& show(std::uint64_t epoch, std::uint64_t sequence);
+  void show_checksum(std::uint64_t epoch, std::uint64_t sequence, std::uint32_t checksum);
+
+  const Limits& limits_;
+  Events& events_;
+  // A command's note is its index.
+  std::deque<Command> commands_;
+  std::unordered_map<std::uint64_t, Command*> by_fingerprint_;
+  std::map<std::uint64_t, Life> lives_;
+  // When each named key was last taken, by table and name.
+  std::map<std::pair<std::string, std::string>, std::uint64_t> named_keys_;
+};
+
+}  // namespace baize::tests

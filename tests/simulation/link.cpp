@@ -1,0 +1,68 @@
+#include "simulation/link.hpp"
+
+#include <functional>
+#include <utility>
+
+#include "baize/wire/framing.hpp"
+
+namespace baize::tests {
+
+Link::Link(Stage& stage)
+    : stage_(stage),
+      window_(stage.random.one_in(2) ? 200 : 64 * kKibibyte),
+      peer_(stage.server.accept([this] { has_news_ = true; })) {}
+
+bool Link::step() {
+  if (stage_.now() >= next_tick_) {
+    next_tick_ = stage_.now() + peer_->tick();
+    require(next_tick_ > stage_.now(), "a peer's next tick is in the future");
+    return true;
+  }
+  return stage_.random.one_in(2) ? upload() || download() : download() || upload();
+}
+
+bool Link::upload() {
+  if (to_server_.empty() || !peer_->wants_input()) return false;
+  peer_->receive(cut(to_server_));
+  if (!peer_->wants_input() && !peer_->goodbye()) ++stage_.events["server stopped reading"];
+  return true;
+}
+
+bool Link::download() {
+  if (!has_news_ || to_client_.size() >= window_) return false;
+  has_news_ = false;
+  std::string output;
+  peer_->produce(output, window_);
+  if (output.empty()) return true;
+  has_news_ = true;
+  audit(output);
+  to_client_ += output;
+  return true;
+}
+
+void Link::audit(const std::string& output) {
+  stage_.trace = stage_.trace * 31 + std::hash<std::string>()(output) + stage_.now();
+  unaudited_ += output;
+  std::string_view rest = unaudited_;
+  while (true) {
+    const wire::Frame frame = wire::peek_frame(rest, stage_.server.limits().frame_bytes);
+    if (frame.status == wire::Frame::Status::kIncomplete) break;
+    google::protobuf::Arena arena;
+    auto& message = *google::protobuf::Arena::CreateMessage<v1::ServerMessage>(&arena);
+    require(frame.status == wire::Frame::Status::kComplete &&
+                message.ParseFromArray(frame.message.data(), static_cast<int>(frame.length)),
+            "the server sends whole messages within its frame limit");
+    stage_.auditor.on_output(message);
+    rest.remove_prefix(frame.consumed);
+  }
+  unaudited_.erase(0, unaudited_.size() - rest.size());
+}
+
+std::string Link::cut(std::string& bytes) {
+  if (bytes.empty() || !stage_.random.one_in(3)) return std::exchange(bytes, {});
+  std::string piece = bytes.substr(0, 1 + stage_.random.below(bytes.size()));
+  bytes.erase(0, piece.size());
+  return piece;
+}
+
+}  // namespace baize::tests

@@ -1,0 +1,73 @@
+#include "simulation/simulation.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cstdint>
+#include <iostream>
+#include <set>
+
+#include "coverage/each_seed.hpp"
+
+namespace baize::tests {
+namespace {
+
+constexpr std::uint64_t kUsualSeeds = 500;
+
+TEST(Simulation, KeepsEveryPromiseThroughEveryFault) {
+  Events events;
+  for_each_seed(kUsualSeeds, [&events](Random& random) { simulate(random, events); });
+  for (const auto& [event, count] : events) std::cout << count << '\t' << event << '\n';
+  // The replay of a few seeds cannot meet everything.
+  if (HasFailure() || seeds(kUsualSeeds).size() < kUsualSeeds) return;
+
+  for (const char* event : {"command accepted",
+                            "command refused",
+                            "table deleted",
+                            "mirror compared with its table",
+                            "commit lost",
+                            "commit failed but applied",
+                            "write left out",
+                            "load failed",
+                            "crash",
+                            "disconnect",
+                            "straggler",
+                            "reader stalled",
+                            "server stopped reading",
+                            "server pinged",
+                            "journal rewritten",
+                            "table left memory",
+                            "key repeated",
+                            "named key expired",
+                            "client gave up in doubt",
+                            "snapshot in parts",
+                            "snapshot in place of updates",
+                            "watch resumed from its cursor",
+                            "CODE_OUTCOME_UNKNOWN",
+                            "CODE_UNAVAILABLE",
+                            "CODE_KEY_REUSED",
+                            "CODE_TOO_MANY_KEYS",
+                            "CODE_WRONG_EPOCH",
+                            "CODE_CROWDED",
+                            "CODE_LIMIT_EXCEEDED",
+                            "CODE_TOO_SLOW",
+                            "CODE_TIMED_OUT"}) {
+    EXPECT_GT(events[event], 0U) << event;
+  }
+}
+
+TEST(Simulation, ASeedReplaysByteForByte) {
+  constexpr std::uint64_t kSeeds = 20;
+  std::set<std::uint64_t> traces;
+  for (std::uint64_t seed = 1; seed <= kSeeds; ++seed) {
+    Random first(seed);
+    Random second(seed);
+    Events events;
+    const std::uint64_t trace = simulate(first, events);
+    EXPECT_EQ(simulate(second, events), trace) << "seed " << seed;
+    traces.insert(trace);
+  }
+  EXPECT_EQ(traces.size(), kSeeds);
+}
+
+}  // namespace
+}  // namespace baize::tests

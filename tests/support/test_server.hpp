@@ -1,0 +1,97 @@
+#pragma once
+
+// The service with no sockets and no real clock, and a client that speaks bare protocol to it. No
+// other test code constructs a Service or a Peer.
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "baize/v1/baize.pb.h"
+#include "service/peer.hpp"
+#include "support/faulty_store.hpp"
+#include "support/simulated_runtime.hpp"
+#include "table/limits.hpp"
+
+namespace baize::tests {
+
+class TestServer {
+ public:
+  explicit TestServer(const Limits& limits = {}, std::uint64_t seed = 1);
+  ~TestServer();
+
+  SimulatedRuntime& runtime() { return runtime_; }
+  FaultyStore& store() { return store_; }
+  const Limits& limits() const { return limits_; }
+  std::size_t tables_in_memory() const;
+
+  // The server's end of a new connection.
+  std::unique_ptr<service::Peer> accept(service::Task on_news);
+
+  // Runs tasks until none is ready.
+  void settle();
+  // Runs each timer at its time.
+  void pass(Milliseconds duration);
+  // Crashes, and starts on the same store. Earlier connections must not be used again.
+  void restart(const Limits& limits);
+  void restart() { restart(limits_); }
+
+ private:
+  Limits limits_;
+  FaultyStore store_;
+  SimulatedRuntime runtime_;
+  std::unique_ptr<service::Service> service_;
+};
+
+using Messages = std::vector<v1::ServerMessage>;
+
+// Reads protobuf's text format. Throws if the text is not such a message.
+void parse_text(const std::string& text, google::protobuf::Message& message);
+v1::Request request(const std::string& text);
+std::string frame(const v1::Request& request);
+
+// It reads only when told to, so between reads it is a stalled reader. It throws if the server
+// sends a frame above its limit, or has output that it did not announce.
+class TestClient {
+ public:
+  enum class Start : std::uint8_t { kWithHello, kSilent };
+
+  explicit TestClient(TestServer& server, Start start = Start::kWithHello);
+  TestClient(const TestClient&) = delete;
+  TestClient& operator=(const TestClient&) = delete;
+
+  service::Peer& peer() { return *peer_; }
+  const v1::Welcome& welcome() const { return welcome_; }
+
+  // Gives the id that it chose.
+  std::uint64_t send(v1::Request request);
+  std::uint64_t send(const std::string& text) { return send(request(text)); }
+
+  // Sends a request and takes its reply. Other messages wait for `take`.
+  v1::Reply call(v1::Request request);
+  v1::Reply call(const std::string& text) { return call(request(text)); }
+
+  // Lets the server run, and gives all that has come.
+  Messages take();
+  // Lets the server run, and reads about this much, for `take` to give later.
+  void read_some(std::size_t bytes);
+
+  // A table with all its chips, put together from queries. It is empty if there is no such table.
+  v1::SnapshotPart look(const std::string& table);
+
+ private:
+  void read_all();
+
+  TestServer& server_;
+  bool has_news_ = false;
+  std::unique_ptr<service::Peer> peer_;
+  v1::Welcome welcome_;
+  std::uint64_t last_id_ = 0;
+  std::string input_;
+  Messages messages_;
+};
+
+}  // namespace baize::tests
