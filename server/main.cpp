@@ -8,7 +8,7 @@
 #include "logging.hpp"
 #include "net/server.hpp"
 #include "options.hpp"
-#include "store/memory_store.hpp"
+#include "store/open.hpp"
 
 namespace baize {
 namespace {
@@ -27,11 +27,9 @@ sigset_t hold_signals() {
 void serve(const Options& options) {
   const sigset_t signals = hold_signals();
   start_logging(options.log_level);
-  if (options.store != "memory")
-    throw net::StartError("there is no store \"" + options.store + "\"; use --store memory");
-  store::MemoryStore store;
   {
-    const net::Server server(options.server, store);
+    const auto store = store::open_store(options.store);
+    const net::Server server(options.server, *store);
     spdlog::info("listening on {} (store: {})", wire::to_string(server.address()),
                  wire::printable(options.store));
     int signal = 0;
@@ -41,6 +39,17 @@ void serve(const Options& options) {
   spdlog::info("stopped");
 }
 
+void run(const Options& options) {
+  // A limit on file size then fails the write, as a full disk does.
+  std::signal(SIGXFSZ, SIG_IGN);
+  if (options.backup) {
+    store::back_up(options.store, *options.backup);
+    std::cout << wire::printable("backed up " + options.store + " to " + *options.backup) << '\n';
+  } else {
+    serve(options);
+  }
+}
+
 }  // namespace
 }  // namespace baize
 
@@ -48,7 +57,7 @@ int main(int argc, char** argv) {
   try {
     const auto options = baize::read_options(argc, argv);
     if (const int* status = std::get_if<int>(&options)) return *status;
-    baize::serve(std::get<baize::Options>(options));
+    baize::run(std::get<baize::Options>(options));
     return 0;
   } catch (const std::exception& error) {
     std::cerr << "baize-server: " << baize::wire::printable(error.what()) << '\n';

@@ -144,11 +144,16 @@ std::variant<Options, int> read_options(int argc, const char* const* argv) {
   CLI::App app("Keeps tables of chips, and streams each change to game clients.", "baize-server");
   app.set_version_flag("--version", "baize-server " BAIZE_VERSION);
   app.footer(
-      "Each option is also a variable, which its flag overrides.\n\n"
-      "Example:\n  baize-server --listen 127.0.0.1:7340 --store memory");
+      "Each option but --backup is also a variable, which its flag overrides.\n\n"
+      "Example:\n  baize-server --listen 127.0.0.1:7340 --store tables.db");
   Declare add(app, "Options");
   add.address("--listen", options.server.listen, "Where clients connect; port 0 picks a free one");
-  add.text("--store", "memory", options.store, "Where tables are kept");
+  add.text("--store", "FILE|memory", options.store, "Where tables are kept");
+  // No variable, which would keep every server that inherits it from starting.
+  app.add_option_function<std::string>(
+         "--backup", [&options](const std::string& copy) { options.backup = copy; },
+         "Copy the store to a new file and exit; a server may be using it")
+      ->type_name("COPY");
   add.count("--threads", options.server.threads, "Threads for connections and tables", 1, 256);
   add.text("--log-level", "LEVEL", options.log_level, "debug, info, warning or error");
   declare_limits(app, options.server.limits);

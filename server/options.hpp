@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <variant>
 
@@ -9,7 +10,9 @@ namespace baize {
 
 struct Options {
   net::ServerOptions server;
-  std::string store = "memory";
+  std::string store = "baize.db";
+  // Where to copy the store, in place of serving it.
+  std::optional<std::string> backup;
   std::string log_level = "info";
 };
 

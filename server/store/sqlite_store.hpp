@@ -1,0 +1,90 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "store/sqlite.hpp"
+#include "store/sqlite_file.hpp"
+#include "store/store.hpp"
+
+namespace baize::store {
+
+// Keeps tables in one SQLite file, for one server at a time.
+class SqliteStore : public Store {
+ public:
+  explicit SqliteStore(const std::filesystem::path& file);
+
+  Head take(const std::string& table) override;
+  void release(const std::string& table) override { taken_.erase(table); }
+  std::vector<std::string> read(const std::string& table, std::uint64_t first,
+                                std::size_t enough_bytes) override;
+  std::vector<std::size_t> commit(std::span<const Write> writes) override;
+  // A table whose head is damaged is listed, with an empty listing.
+  std::vector<Listed> list(const std::string& after, std::size_t count) override;
+  void purge(std::uint64_t time) override;
+
+ private:
+  struct Row {
+    // Stands for the name in the ids of its records. 0 if nothing is stored.
+    std::uint64_t number = 0;
+    std::uint64_t records = 0;
+    std::uint64_t generation = 0;
+    std::uint64_t keep_until = 0;
+    std::string listing;
+
+    std::uint64_t checksum(std::string_view table) const;
+    std::uint64_t id(std::uint64_t index) const;
+  };
+
+  void transact(const std::function<void()>& work);
+  void settle();
+  void renew_generations();
+
+  Row find(const std::string& table);
+  std::optional<Row> find_if_sound(const std::string& table);
+  std::set<std::string> names_after(const std::string& after, std::size_t count);
+
+  bool fits(const Write& write) const;
+  Row apply(const Write& write);
+  void put_head(const std::string& table, const Row& row);
+  void forget(const std::string& table, const Row& row);
+
+  SqliteFile file_;
+  sqlite::Database& database_ = file_.database();
+
+  sqlite::Statement find_name_{database_, "SELECT number FROM names WHERE name = ?"};
+  sqlite::Statement add_name_{database_, "INSERT INTO names (name) VALUES (?)"};
+  sqlite::Statement remove_name_{database_, "DELETE FROM names WHERE name = ?"};
+  sqlite::Statement list_names_{database_, "SELECT name FROM names WHERE name > ? ORDER BY name"};
+  sqlite::Statement find_head_{database_,
+                               "SELECT number, records, generation, keep_until, listing, checksum "
+                               "FROM heads WHERE name = ?"};
+  sqlite::Statement add_head_{database_, "INSERT INTO heads VALUES (?, ?, 0, 0, 0, x'', 0)"};
+  sqlite::Statement put_head_{database_,
+                              "UPDATE heads SET records = ?, generation = ?, keep_until = ?, "
+                              "listing = ?, checksum = ? WHERE name = ?"};
+  sqlite::Statement remove_head_{database_, "DELETE FROM heads WHERE name = ?"};
+  sqlite::Statement list_heads_{database_, "SELECT name FROM heads WHERE name > ? ORDER BY name"};
+  sqlite::Statement list_expired_{database_,
+                                  "SELECT name FROM heads WHERE listing = x'' AND keep_until < ?"};
+  sqlite::Statement find_records_{
+      database_, "SELECT id, checksum, bytes FROM records WHERE id BETWEEN ? AND ? ORDER BY id"};
+  sqlite::Statement has_record_{database_, "SELECT 1 FROM records WHERE id = ?"};
+  sqlite::Statement add_record_{database_, "INSERT INTO records VALUES (?, ?, ?)"};
+  sqlite::Statement remove_records_{database_, "DELETE FROM records WHERE id BETWEEN ? AND ?"};
+
+  // Each taken name's row, or nothing if taking it failed.
+  std::unordered_map<std::string, std::optional<Row>> taken_;
+  // Damage that only a write came upon, by table.
+  std::unordered_map<std::string, std::string> unwritable_;
+  // False while the log may hold a commit that was never synced.
+  bool is_settled_ = false;
+};
+
+}  // namespace baize::store
