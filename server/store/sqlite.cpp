@@ -2,6 +2,7 @@
 
 #include <sqlite3.h>
 
+#include <algorithm>
 #include <system_error>
 
 #include "store/store.hpp"
@@ -110,15 +111,12 @@ void Database::transact(const std::function<void()>& work) {
   }
 }
 
-std::uint64_t Database::peek(std::span<char> start) {
+void Database::peek(std::span<char> start) {
   sqlite3* handle = handle_.get();
   sqlite3_file* file = nullptr;
   check(handle, sqlite3_file_control(handle, "main", SQLITE_FCNTL_FILE_POINTER, &file));
   const int code = file->pMethods->xRead(file, start.data(), static_cast<int>(start.size()), 0);
   if (code != SQLITE_IOERR_SHORT_READ) check(handle, code);
-  sqlite3_int64 size = 0;
-  check(handle, file->pMethods->xFileSize(file, &size));
-  return static_cast<std::uint64_t>(size);
 }
 
 void Database::tidy_on_close(bool tidies) {
@@ -126,13 +124,20 @@ void Database::tidy_on_close(bool tidies) {
                                          tidies ? 0 : 1, nullptr));
 }
 
-void Database::checkpoint() {
+void Database::rewrite_log() {
   sqlite3* handle = handle_.get();
-  sqlite3_busy_timeout(handle, 0);
-  const int code =
-      sqlite3_wal_checkpoint_v2(handle, "main", SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);
-  sqlite3_busy_timeout(handle, kBusyMilliseconds);
-  if (code != SQLITE_BUSY) check(handle, code);
+  sqlite3_file* log = nullptr;
+  check(handle, sqlite3_file_control(handle, "main", SQLITE_FCNTL_JOURNAL_POINTER, &log));
+  sqlite3_int64 size = 0;
+  check(handle, log->pMethods->xFileSize(log, &size));
+  // SQLite's largest page, and so the most that its files are sure to take at once.
+  constexpr sqlite3_int64 kPieceBytes = 65'536;
+  std::string piece(kPieceBytes, '\0');
+  for (sqlite3_int64 offset = 0; offset < size; offset += kPieceBytes) {
+    const int bytes = static_cast<int>(std::min(kPieceBytes, size - offset));
+    check(handle, log->pMethods->xRead(log, piece.data(), bytes, offset));
+    check(handle, log->pMethods->xWrite(log, piece.data(), bytes, offset));
+  }
 }
 
 void Database::copy_to(Database& target) {

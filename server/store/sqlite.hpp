@@ -83,12 +83,13 @@ class Database {
   void transact(const std::function<void()>& work);
 
   // Reads the file's first bytes, past any log, through SQLite's own descriptor: closing another
-  // one would drop this process's locks on the file. Gives the file's size.
-  std::uint64_t peek(std::span<char> start);
+  // one would drop this process's locks on the file.
+  void peek(std::span<char> start);
   // Whether closing folds the log into the file and removes it, as it does at first.
   void tidy_on_close(bool tidies);
-  // Folds the log into the file and empties it, as far as readers allow.
-  void checkpoint();
+  // Writes the open log's bytes over themselves, so that its next sync saves them all. Only the
+  // file's one writer may.
+  void rewrite_log();
   // Replaces all that `target` holds with this database as it stands at one moment.
   void copy_to(Database& target);
 

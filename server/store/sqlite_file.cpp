@@ -36,9 +36,8 @@ CREATE TABLE records (id INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, bytes B
 // The first bytes of a SQLite file: see sqlite.org/fileformat.html.
 class Header {
  public:
-  explicit Header(sqlite::Database& database) : file_bytes_(database.peek(bytes_)) {}
+  explicit Header(sqlite::Database& database) { database.peek(bytes_); }
 
-  bool is_empty() const { return file_bytes_ == 0; }
   bool is_sqlite() const { return std::string_view(bytes_.data(), 15) == "SQLite format 3"; }
   bool uses_log() const { return bytes_[18] == 2; }
   std::uint32_t format() const { return word(60); }
@@ -53,7 +52,6 @@ class Header {
   }
 
   std::array<char, 100> bytes_{};
-  std::uint64_t file_bytes_;
 };
 
 void check_format(std::int64_t format) {
@@ -76,7 +74,8 @@ void check_no_stray_log(const fs::path& file) {
 bool recognise(sqlite::Database& database, const fs::path& file) {
   // Any statement could create a log beside the file, or replay one into it.
   const Header header(database);
-  if (!header.is_empty()) {
+  // Not asked of SQLite, which takes a file of one byte for an empty one.
+  if (!fs::is_empty(file)) {
     if (!header.is_sqlite()) throw Failure("it is not a Baize store; name another file");
     if (header.application_id() != kApplicationId)
       throw Failure("it is another program's SQLite database; name another file");

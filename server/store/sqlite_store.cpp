@@ -31,11 +31,11 @@ std::uint64_t SqliteStore::Row::id(std::uint64_t index) const {
 }
 
 SqliteStore::SqliteStore(const std::filesystem::path& file) : file_(file) {
-  if (database_.value("SELECT is_backup FROM store") != "0") renew_generations();
+  // After a failed sync, Linux shows bytes that it will never save. If the server then died, they
+  // are a commit in the log, and every later commit would be lost with them.
+  database_.rewrite_log();
   settle();
-  // After a failed sync the kernel may show bytes of the log that it will never write. This writes
-  // them again, to the file.
-  database_.checkpoint();
+  if (database_.value("SELECT is_backup FROM store") != "0") renew_generations();
 }
 
 void SqliteStore::transact(const std::function<void()>& work) {

@@ -1,0 +1,64 @@
+// BAIZE_KILLS sets the number of kills, and BAIZE_SEED the commands and the moments.
+
+#include <gtest/gtest.h>
+
+#include <chrono>
+#include <csignal>
+#include <cstdint>
+#include <cstdlib>
+#include <iostream>
+#include <random>
+#include <string>
+#include <thread>
+
+#include "durability/crowd.hpp"
+#include "durability/server_process.hpp"
+#include "store/scratch.hpp"
+
+namespace baize::durability {
+namespace {
+
+using std::chrono::microseconds;
+
+std::uint64_t setting(const char* variable, std::uint64_t preset) {
+  const char* text = std::getenv(variable);
+  return text == nullptr ? preset : std::stoull(text);
+}
+
+TEST(Kill, LosesNothingAndRepeatsNothing) {
+  const std::uint64_t kills = setting("BAIZE_KILLS", 8);
+  const std::uint64_t seed = setting("BAIZE_SEED", 1);
+  std::mt19937_64 random(seed);
+  const store::Scratch scratch;
+  // With no slack, snapshots are written often.
+  ServerProcess server(scratch.folder(), {"--journal-slack-bytes", "0"});
+  server.start();
+  Crowd crowd(server.address(), seed);
+
+  for (std::uint64_t kill = 0; kill < kills && !HasFailure(); ++kill) {
+    SCOPED_TRACE("seed " + std::to_string(seed) + ", kill " + std::to_string(kill));
+    // Some kills fall among the retries that follow the one before.
+    if (random() % 4 != 0) crowd.run_commands(1 + random() % 1'000);
+    crowd.run_for(microseconds(random() % 20'000));
+    std::this_thread::sleep_for(microseconds(random() % 500));
+    server.end(SIGKILL);
+    crowd.run_until_disconnected();
+
+    if (random() % 4 == 0) {
+      // And one more while it recovers.
+      server.launch();
+      std::this_thread::sleep_for(microseconds(random() % 20'000));
+      server.end(SIGKILL);
+    }
+    server.start();
+    crowd.expect_nothing_lost();
+  }
+  crowd.run_commands(200);
+  crowd.finish();
+  server.end(SIGTERM);
+  std::cout << kills << " kills under load, " << crowd.acknowledged() << " changes, "
+            << crowd.repeated_keys() << " answered from their keys\n";
+}
+
+}  // namespace
+}  // namespace baize::durability

@@ -1,0 +1,135 @@
+// What store.hpp promises, of every store. A new one joins at the end of this file.
+
+#include <gtest/gtest.h>
+
+#include <cstddef>
+#include <memory>
+#include <ostream>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "store/open.hpp"
+#include "store/records.hpp"
+#include "store/scratch.hpp"
+
+namespace baize::store {
+namespace {
+
+struct Kind {
+  const char* name;
+  // Where an empty store of this kind is, as --store takes it.
+  std::string (*place)(const Scratch&);
+  bool outlives_the_server;
+
+  friend std::ostream& operator<<(std::ostream& out, const Kind& kind) { return out << kind.name; }
+};
+
+class Contract : public testing::TestWithParam<Kind> {
+ protected:
+  void restart_if_it_can() {
+    if (!GetParam().outlives_the_server) return;
+    store_.reset();
+    store_ = open_store(place_);
+  }
+
+  Scratch scratch_;
+  std::string place_ = GetParam().place(scratch_);
+  std::unique_ptr<Store> store_ = open_store(place_);
+};
+
+TEST_P(Contract, TakingANameStoresNothing) {
+  const Head head = store_->take("t");
+  EXPECT_EQ(head.records, 0);
+  EXPECT_EQ(head.generation, 0);
+  EXPECT_TRUE(store_->list("", 10).empty());
+}
+
+TEST_P(Contract, RecordsAreOpaqueAndKeepTheirOrder) {
+  const Records records{"", std::string("\0\xff\0", 3), "123", std::string(5'000'000, 'x'), "'"};
+  for (const std::string& record : records) append(*store_, "t", {record});
+  restart_if_it_can();
+  EXPECT_TRUE(read_all(*store_, "t") == records);
+  EXPECT_EQ(store_->take("t").generation, 0);
+}
+
+TEST_P(Contract, AReadStopsOnceItHasEnough) {
+  append(*store_, "t", {"aa", "bb", "cc", "dd"});
+  append(*store_, "u", {"other"});
+  EXPECT_EQ(store_->read("t", 0, 0), Records{"aa"});
+  EXPECT_EQ(store_->read("t", 1, 2), Records{"bb"});
+  EXPECT_EQ(store_->read("t", 1, 3), (Records{"bb", "cc"}));
+  EXPECT_EQ(store_->read("t", 2, 100), (Records{"cc", "dd"}));
+}
+
+TEST_P(Contract, AWriteThatDoesNotFollowOnIsLeftOutAlone) {
+  for (const char* table : {"behind", "right", "ahead"}) append(*store_, table, {"0", "1"});
+  const Writes writes{
+      {"behind", 1, {"x"}, "new", 0}, {"right", 2, {"2"}, "new", 0}, {"ahead", 3, {"x"}, "new", 0}};
+  EXPECT_EQ(store_->commit(writes), (std::vector<std::size_t>{0, 2}));
+  restart_if_it_can();
+  EXPECT_EQ(read_all(*store_, "behind"), (Records{"0", "1"}));
+  EXPECT_EQ(read_all(*store_, "right"), (Records{"0", "1", "2"}));
+  EXPECT_EQ(read_all(*store_, "ahead"), (Records{"0", "1"}));
+  EXPECT_EQ(store_->list("", 1).at(0).listing, "listed");
+}
+
+TEST_P(Contract, TheListIsPagedInByteOrderAndSkipsTheUnlisted) {
+  for (const char* table : {"a", "_", "B", "10", "9", "09", "b", "-"}) append(*store_, table, {""});
+  const std::string listing("\0\xfe", 2);
+  store_->commit(Writes{{"B", 1, {""}, "", 0}, {"_", 1, {""}, "", 0}, {"b", 1, {""}, listing, 0}});
+  restart_if_it_can();
+  EXPECT_EQ(names(store_->list("", 3)), (Records{"-", "09", "10"}));
+  EXPECT_EQ(names(store_->list("10", 2)), (Records{"9", "a"}));
+  EXPECT_EQ(store_->list("a", 2).at(0).listing, listing);
+  EXPECT_TRUE(store_->list("b", 2).empty());
+  // A client chooses the bytes of a page.
+  EXPECT_EQ(names(store_->list(std::string("a\0\xff", 3), 2)), Records{"b"});
+}
+
+TEST_P(Contract, PurgeForgetsOnlyTheUnlistedExpiredAndFree) {
+  const Writes writes{{"listed", 0, {"r"}, "x", 5},
+                      {"young", 0, {"r"}, "", 10},
+                      {"taken", 0, {"r"}, "", 5},
+                      {"gone", 0, {"r", "s"}, "", 9}};
+  for (const Write& write : writes) store_->take(write.table);
+  store_->commit(writes);
+  for (const char* table : {"listed", "young", "gone"}) store_->release(table);
+  store_->purge(10);
+  restart_if_it_can();
+  for (const char* table : {"listed", "young", "taken"})
+    EXPECT_EQ(read_all(*store_, table), Records{"r"}) << table;
+  append(*store_, "gone", {"anew"});
+  EXPECT_EQ(read_all(*store_, "gone"), Records{"anew"});
+}
+
+TEST_P(Contract, GroupsOfAppendsAndReplacementsAgreeWithAModel) {
+  std::mt19937 random(1);
+  std::vector<Records> model(12);
+  for (int round = 0; round < 120; ++round) {
+    Writes writes;
+    for (std::size_t number = 0; number < model.size(); ++number) {
+      if (random() % 2 == 0) continue;
+      const std::string table = std::to_string(number);
+      Records& records = model[number];
+      ASSERT_EQ(store_->take(table).records, records.size());
+      if (random() % 8 == 0) records.clear();
+      Write& write = writes.emplace_back(Write{table, records.size(), {}, "listed", 0});
+      for (auto count = random() % 4; count > 0; --count)
+        write.records.push_back(std::to_string(round) + std::string(random() % 6'000, 'x'));
+      records.insert(records.end(), write.records.begin(), write.records.end());
+    }
+    ASSERT_TRUE(store_->commit(writes).empty());
+    if (round % 40 == 39) restart_if_it_can();
+  }
+  for (std::size_t number = 0; number < model.size(); ++number)
+    EXPECT_TRUE(read_all(*store_, std::to_string(number)) == model[number]) << number;
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Stores, Contract,
+    testing::Values(Kind{"memory", [](const Scratch&) { return std::string("memory"); }, false},
+                    Kind{"sqlite", [](const Scratch& scratch) { return scratch / "a.db"; }, true}));
+
+}  // namespace
+}  // namespace baize::store
