@@ -23,3 +23,14 @@ baize_add_messages(baize_proto ${CMAKE_CURRENT_SOURCE_DIR}
 target_include_directories(baize_proto PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_compile_features(baize_proto PUBLIC cxx_std_20)
 target_link_libraries(baize_proto PRIVATE $<BUILD_INTERFACE:Boost::headers>)
+
+# For the two programs. A game client is handed its token, and needs none of this.
+if(BAIZE_SERVER OR BAIZE_COMMAND)
+  find_package(OpenSSL REQUIRED)
+  find_package(nlohmann_json REQUIRED)
+  find_path(CPP_JWT_INCLUDE_DIR jwt/jwt.hpp REQUIRED)
+  add_library(baize_token STATIC baize/token/secret.cpp baize/token/token.cpp)
+  target_include_directories(baize_token SYSTEM PRIVATE ${CPP_JWT_INCLUDE_DIR})
+  target_link_libraries(baize_token PUBLIC baize_proto
+                        PRIVATE Boost::headers nlohmann_json::nlohmann_json OpenSSL::Crypto)
+endif()

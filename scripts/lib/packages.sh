@@ -16,6 +16,8 @@ build  libcli11-dev        header   CLI/CLI.hpp
 build  nlohmann-json3-dev  header   nlohmann/json.hpp
 build  libsqlite3-dev      header   sqlite3.h
 build  libxxhash-dev       header   xxhash.h
+build  libssl-dev          header   openssl/ssl.h
+build  libcpp-jwt-dev      header   jwt/jwt.hpp
 test   libgtest-dev        header   gtest/gtest.h
 test   libgmock-dev        header   gmock/gmock.h
 test   python3-pytest      module   pytest

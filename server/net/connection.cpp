@@ -54,12 +54,10 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void start() {
     const std::size_t limit = context_.limits.connections;
     if (roster_.size() >= limit) {
-      v1::Refusal full = table::make_refusal(
-          v1::CODE_LIMIT_EXCEEDED,
+      peer_->close(table::make_refusal(
+          v1::CODE_TOO_MANY_CONNECTIONS,
           "the limit is " + std::to_string(limit) + " connections, and the server is full", {},
-          static_cast<double>(limit));
-      full.set_retryable(true);
-      peer_->close(full);
+          static_cast<double>(limit)));
     } else {
       ticket_ = roster_.add([executor = executor_, weak = weak_from_this()] {
         asio::post(executor, [weak] {

@@ -51,8 +51,10 @@ Listener::Listener(asio::io_context& context, const wire::Address& address,
   const tcp::endpoint endpoint = resolve(context, address, option);
   const std::string start = "cannot listen on " + wire::to_string(address) + ": ";
   if (loopback_only && !endpoint.address().is_loopback()) {
-    throw StartError(start + "anyone there could change every table; give " + option +
-                     " a loopback address such as 127.0.0.1");
+    throw StartError(
+        start +
+        "with no secret, anyone there could change every table; add --secret-file, or give " +
+        option + " a loopback address such as 127.0.0.1");
   }
   try {
     acceptor_.open(endpoint.protocol());

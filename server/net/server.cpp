@@ -14,8 +14,8 @@ namespace baize::net {
 class Server::Parts {
  public:
   Parts(const ServerOptions& options, store::Store& store)
-      : service_(runtime_, store, options.limits),
-        listener_(runtime_.network(), options.listen, "--listen", true) {
+      : service_(runtime_, store, options.limits, {options.secret}),
+        listener_(runtime_.network(), options.listen, "--listen", options.secret.empty()) {
     listener_.start([this](Socket socket) {
       start_connection(make_tcp_stream(std::move(socket)), service_, roster_);
     });

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <memory>
 #include <stdexcept>
+#include <string>
 
 #include "baize/wire/address.hpp"
 #include "store/store.hpp"
@@ -15,6 +16,8 @@ struct ServerOptions {
   wire::Address listen{"127.0.0.1", 0};
   std::size_t threads = 2;
   Limits limits;
+  // Tokens are signed with it. With none, every client is a dealer, so only loopback is allowed.
+  std::string secret;
 };
 
 // Its message is one line that says what to do.

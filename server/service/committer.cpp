@@ -26,12 +26,15 @@ void Committer::flush() {
     waiting.swap(waiting_);
   }
   std::vector<bool> is_durable(writes.size(), true);
+  const Observer::Moment start = observer_.now();
   try {
     for (const std::size_t index : store_.commit(writes)) {
       spdlog::warn("table {} was changed in the store by someone else", writes[index].table);
       is_durable[index] = false;
     }
+    observer_.committed(true, start);
   } catch (const store::Failure& failure) {
+    observer_.committed(false, start);
     spdlog::error("a commit for {} table(s) failed, so they will be loaded again: {}",
                   writes.size(), failure.what());
     is_durable.assign(writes.size(), false);

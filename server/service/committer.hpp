@@ -4,6 +4,7 @@
 #include <mutex>
 #include <vector>
 
+#include "service/observer.hpp"
 #include "service/runtime.hpp"
 #include "store/store.hpp"
 
@@ -15,7 +16,8 @@ class Committer {
   // Called on the store's strand. Unless the write is durable, its outcome is unknown.
   using Done = std::function<void(bool is_durable)>;
 
-  Committer(Runtime& runtime, store::Store& store) : runtime_(runtime), store_(store) {}
+  Committer(Runtime& runtime, store::Store& store, Observer& observer)
+      : runtime_(runtime), store_(store), observer_(observer) {}
 
   // Any thread may call it. A table has one write under way at most.
   void commit(store::Write write, Done done);
@@ -25,6 +27,7 @@ class Committer {
 
   Runtime& runtime_;
   store::Store& store_;
+  Observer& observer_;
   std::mutex mutex_;
   std::vector<store::Write> writes_;
   std::vector<Done> waiting_;

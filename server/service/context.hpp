@@ -1,26 +1,45 @@
 #pragma once
 
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "service/callers.hpp"
 #include "service/census.hpp"
 #include "service/committer.hpp"
+#include "service/observer.hpp"
 #include "service/runtime.hpp"
 #include "store/store.hpp"
 #include "table/limits.hpp"
 
 namespace baize::service {
 
+struct ServiceOptions {
+  // Tokens are signed with it. If it is empty, every connection is a dealer.
+  std::string secret;
+  std::shared_ptr<Observer> observer = std::make_shared<Observer>();
+};
+
 // What all tables and connections share.
 struct Context {
-  Context(Runtime& its_runtime, store::Store& its_store, const Limits& its_limits)
+  Context(Runtime& its_runtime, store::Store& its_store, const Limits& its_limits,
+          ServiceOptions options)
       : runtime(its_runtime),
         store(its_store),
         limits(its_limits),
-        committer(its_runtime, its_store) {}
+        secret(std::move(options.secret)),
+        observer(std::move(options.observer)),
+        committer(its_runtime, its_store, *observer),
+        callers(limits) {}
 
   Runtime& runtime;
   // On the store's strand alone.
   store::Store& store;
   const Limits limits;
+  const std::string secret;
+  const std::shared_ptr<Observer> observer;
   Committer committer;
+  Callers callers;
   Census census;
 };
 

@@ -91,7 +91,7 @@ void Ledger::command(const Call& call, Milliseconds now, Runtime& runtime, Outco
   v1::Reply& reply = outcome.reply;
   if (request.has_key()) {
     if (const Keys::Answer* first =
-            keys_.recall(call.subject, request.key(), call.fingerprint, now)) {
+            keys_.recall(call.grant.subject, request.key(), call.fingerprint, now)) {
       reply.set_repeated_key(true);
       reply.set_epoch(first->epoch);
       reply.set_sequence(first->sequence);
@@ -99,7 +99,7 @@ void Ledger::command(const Call& call, Milliseconds now, Runtime& runtime, Outco
       return;
     }
   }
-  table::Plan plan = check(request);
+  table::Plan plan = check(call);
 
   outcome.has_changed = true;
   if (!table_) {
@@ -125,7 +125,8 @@ void Ledger::command(const Call& call, Milliseconds now, Runtime& runtime, Outco
   if (request.has_key()) remember(call, now, outcome);
 }
 
-table::Plan Ledger::check(const v1::Request& request) {
+table::Plan Ledger::check(const Call& call) {
+  const v1::Request& request = call.request;
   const bool creates = request.has_create_table();
   if (creates && table_)
     refuse(v1::CODE_TABLE_EXISTS, "there is a table \"" + name_ + "\" already", Field("table"));
@@ -135,9 +136,11 @@ table::Plan Ledger::check(const v1::Request& request) {
     refuse(v1::CODE_WRONG_EPOCH, "is not the table's epoch: it was deleted or restored since",
            conditions.child("epoch"));
   }
-  if (!creates) return table::check(*table_, request, limits_);
+  const table::Terms terms{limits_,
+                           call.grant.role == v1::ROLE_DEALER ? nullptr : &call.grant.subject};
+  if (!creates) return table::check(*table_, request, terms);
 
-  table::Plan plan = table::check(table::Table(), request, limits_);
+  table::Plan plan = table::check(table::Table(), request, terms);
   // Last, since it takes the place as it checks.
   if (!census_.add(name_, limits_.tables)) {
     table::refuse_over_limit(census_.size() + 1, limits_.tables, "tables", Field("table"));
@@ -147,7 +150,7 @@ table::Plan Ledger::check(const v1::Request& request) {
 
 void Ledger::remember(const Call& call, Milliseconds now, Outcome& outcome) {
   stored::Key& key = *outcome.entry.mutable_key();
-  if (!call.subject.empty()) key.set_subject(call.subject);
+  if (!call.grant.subject.empty()) key.set_subject(call.grant.subject);
   key.set_name(call.request.key().name());
   key.set_counter(call.request.key().counter());
   key.set_lowest_unanswered(call.request.key().lowest_unanswered());

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "baize/v1/baize.pb.h"
+#include "service/access.hpp"
 #include "service/census.hpp"
 #include "service/journal.pb.h"
 #include "service/keys.hpp"
@@ -18,7 +19,7 @@ namespace baize::service {
 // A request for a table, ready to be answered.
 struct Call {
   const v1::Request& request;
-  const std::string& subject;
+  const Grant& grant;
   // Of a command with a key.
   std::uint64_t fingerprint;
 };
@@ -73,7 +74,7 @@ class Ledger {
   const table::Table& existing() const;
   void query(const v1::Request& request, v1::Reply& reply) const;
   void command(const Call& call, Milliseconds now, Runtime& runtime, Outcome& outcome);
-  table::Plan check(const v1::Request& request);
+  table::Plan check(const Call& call);
   void remember(const Call& call, Milliseconds now, Outcome& outcome);
 
   std::string name_;

@@ -126,8 +126,15 @@ void LiveTable::answer(const Submission& submission, const Submission::Item& ite
   auto& update = *Arena::CreateMessage<v1::ServerMessage>(&arena);
   auto& record = *Arena::CreateMessage<stored::Record>(&arena);
   Outcome outcome{*reply.mutable_reply(), *update.mutable_update(), *record.add_entries()};
-  ledger_->answer({*item.request, submission.subject, item.fingerprint}, now, context_.runtime,
-                  outcome);
+  if (submission.from->is_superseded()) {
+    outcome.reply.set_id(item.request->id());
+    *outcome.reply.mutable_refusal() =
+        table::make_refusal(v1::CODE_SUPERSEDED, "the client has a newer connection");
+  } else {
+    ledger_->answer({*item.request, *submission.grant, item.fingerprint}, now, context_.runtime,
+                    outcome);
+  }
+  if (outcome.reply.has_refusal()) context_.observer->refused(outcome.reply.refusal().code());
   if (outcome.has_changed) {
     // Encoded records that stand side by side read as one.
     record.AppendToString(&open_.journal);
@@ -141,7 +148,7 @@ void LiveTable::answer(const Submission& submission, const Submission::Item& ite
   } else if (item.request->has_watch()) {
     audience_.start(*ledger_, item.request->watch(), submission.from, *news);
   }
-  std::string& frames = open_.outbox.add(submission.from, item, std::move(news));
+  std::string& frames = open_.outbox.add(submission, item, std::move(news));
   if (item.ticket == 0) wire::append_frame(frames, reply);
 }
 
@@ -150,11 +157,11 @@ void LiveTable::refuse_queue(const v1::Refusal& refusal) {
   for (const Submission& submission : queue_) {
     for (const Submission::Item& item :
          std::span(submission.items).subspan(std::exchange(next_item_, 0))) {
-      outbox.add(submission.from, item, news_for(item));
+      outbox.add(submission, item, news_for(item));
     }
   }
   queue_.clear();
-  outbox.refuse(refusal, refusal);
+  outbox.refuse(refusal, refusal, *context_.observer);
 }
 
 void LiveTable::start_loading() {
@@ -228,8 +235,8 @@ void LiveTable::abandon_commit() {
                           "it again with the same key");
   const v1::Refusal of_queries =
       table::make_refusal(v1::CODE_UNAVAILABLE, "the store failed; try again soon");
-  committing_->outbox.refuse(of_commands, of_queries);
-  open_.outbox.refuse(of_commands, of_queries);
+  committing_->outbox.refuse(of_commands, of_queries, *context_.observer);
+  open_.outbox.refuse(of_commands, of_queries, *context_.observer);
   // Running these before the retries of the earlier ones would change their order.
   refuse_queue(of_queries);
   committing_.reset();

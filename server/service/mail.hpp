@@ -7,12 +7,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "baize/v1/baize.pb.h"
+#include "service/access.hpp"
 #include "service/history.hpp"
+#include "service/observer.hpp"
 #include "service/snapshot.hpp"
 
 namespace baize::service {
@@ -52,6 +53,8 @@ struct Delivery {
   std::size_t weight = 0;
   // Takes effect after the frames.
   std::shared_ptr<WatchNews> news;
+  // When the first of the requests was read.
+  Observer::Moment since;
 };
 
 // The way to a connection. Any thread may call it, even after the connection has gone.
@@ -62,6 +65,11 @@ class Mailbox {
   virtual void deliver(Delivery delivery) = 0;
   // A history that it watches has grown.
   virtual void wake() = 0;
+
+  // Its client has moved on, and may have been told that a command was refused. From here on none
+  // of this connection's commands may run.
+  virtual void supersede() = 0;
+  virtual bool is_superseded() const = 0;
 };
 
 // Requests from one connection for one table, in order.
@@ -75,7 +83,8 @@ struct Submission {
   };
 
   std::shared_ptr<Mailbox> from;
-  std::string subject;
+  std::shared_ptr<const Grant> grant;
+  Observer::Moment since;
   // Owns the requests.
   std::shared_ptr<google::protobuf::Arena> arena;
   std::vector<Item> items;

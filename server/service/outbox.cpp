@@ -7,17 +7,18 @@
 
 namespace baize::service {
 
-void append_refusal(std::string& frames, std::uint64_t id, const v1::Refusal& refusal) {
+v1::ServerMessage refusal_message(std::uint64_t id, const v1::Refusal& refusal) {
   v1::ServerMessage message;
   message.mutable_reply()->set_id(id);
   *message.mutable_reply()->mutable_refusal() = refusal;
-  wire::append_frame(frames, message);
+  return message;
 }
 
-std::string& Outbox::add(const std::shared_ptr<Mailbox>& to, const Submission::Item& item,
+std::string& Outbox::add(const Submission& submission, const Submission::Item& item,
                          std::shared_ptr<WatchNews> news) {
-  if (letters_.empty() || letters_.back().to != to || letters_.back().delivery.news)
-    letters_.push_back({to, {}});
+  if (letters_.empty() || letters_.back().to != submission.from || letters_.back().delivery.news) {
+    letters_.push_back({submission.from, {{}, 0, 0, nullptr, submission.since}});
+  }
   Delivery& delivery = letters_.back().delivery;
   delivery.news = std::move(news);
   if (item.ticket == 0) {
@@ -34,13 +35,16 @@ void Outbox::send() {
   asked_.clear();
 }
 
-void Outbox::refuse(const v1::Refusal& of_commands, const v1::Refusal& of_queries) {
+void Outbox::refuse(const v1::Refusal& of_commands, const v1::Refusal& of_queries,
+                    Observer& observer) {
   auto asked = asked_.begin();
   for (Letter& letter : letters_) {
     Delivery& delivery = letter.delivery;
     delivery.frames.clear();
     for (std::size_t index = 0; index < delivery.requests; ++index, ++asked) {
-      append_refusal(delivery.frames, asked->id, asked->is_command ? of_commands : of_queries);
+      const v1::Refusal& refusal = asked->is_command ? of_commands : of_queries;
+      wire::append_frame(delivery.frames, refusal_message(asked->id, refusal));
+      observer.refused(refusal.code());
     }
     if (delivery.news && delivery.news->kind != WatchNews::Kind::kEnded) {
       delivery.news->kind = WatchNews::Kind::kNotStarted;

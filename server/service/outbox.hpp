@@ -10,20 +10,20 @@
 
 namespace baize::service {
 
-void append_refusal(std::string& frames, std::uint64_t id, const v1::Refusal& refusal);
+v1::ServerMessage refusal_message(std::uint64_t id, const v1::Refusal& refusal);
 
 // Replies that wait for the commit of everything that their requests saw.
 class Outbox {
  public:
   // Where the reply to this request goes. `news` is for a Watch or an Unwatch.
-  std::string& add(const std::shared_ptr<Mailbox>& to, const Submission::Item& item,
+  std::string& add(const Submission& submission, const Submission::Item& item,
                    std::shared_ptr<WatchNews> news = nullptr);
 
   bool empty() const { return letters_.empty(); }
 
   void send();
   // Sends refusals in place of the replies.
-  void refuse(const v1::Refusal& of_commands, const v1::Refusal& of_queries);
+  void refuse(const v1::Refusal& of_commands, const v1::Refusal& of_queries, Observer& observer);
 
  private:
   struct Asked {

@@ -8,7 +8,6 @@
 #include "service/outbox.hpp"
 #include "service/requests.hpp"
 #include "service/service.hpp"
-#include "service/welcome.hpp"
 #include "table/refusal.hpp"
 
 namespace baize::service {
@@ -19,6 +18,10 @@ using table::make_refusal;
 
 // What a connection's requests in flight may weigh together, in frames.
 constexpr std::size_t kWindowFrames = 8;
+
+// Refusing costs something too, so a client that ignores a whole burst of refusals is not read for
+// this long.
+constexpr Milliseconds kFloodPause = 100;
 
 std::shared_ptr<Arena> make_arena(std::size_t input_bytes) {
   google::protobuf::ArenaOptions options;
@@ -47,32 +50,48 @@ class Peer::Inbox : public Mailbox, public std::enable_shared_from_this<Inbox> {
     });
   }
 
+  void supersede() override {
+    is_superseded_ = true;
+    strand_->post([self = shared_from_this()] {
+      if (self->peer_ == nullptr) return;
+      self->peer_->close(
+          make_refusal(v1::CODE_SUPERSEDED, "a newer connection has this client's name"));
+    });
+  }
+
+  bool is_superseded() const override { return is_superseded_; }
+
+  void resume_after(Milliseconds delay) {
+    strand_->post_after(delay, [self = shared_from_this()] {
+      if (self->peer_ != nullptr) self->peer_->resume();
+    });
+  }
+
   void detach() { peer_ = nullptr; }
 
  private:
   Peer* peer_;
   std::shared_ptr<Strand> strand_;
   std::atomic<bool> is_waking_ = false;
+  std::atomic<bool> is_superseded_ = false;
 };
 
 Peer::Peer(Service& service, std::shared_ptr<Strand> strand, Task on_news)
     : service_(service),
       runtime_(service.context().runtime),
       limits_(service.context().limits),
+      observer_(*service.context().observer),
       on_news_(std::move(on_news)),
       inbox_(std::make_shared<Inbox>(*this, std::move(strand))),
       last_heard_(runtime_.steady_time()),
-      watches_(limits_, std::bind_front(&Peer::ask_for_snapshot, this)) {}
+      watches_(limits_, service.context().observer,
+               std::bind_front(&Peer::ask_for_snapshot, this)) {}
 
 Peer::~Peer() { inbox_->detach(); }
 
 bool Peer::has_room() const {
   return owed_.requests < limits_.requests_in_flight &&
          owed_.weight < kWindowFrames * limits_.frame_bytes;
-}
-
-std::size_t Peer::most_request_bytes() const {
-  return is_greeted_ ? limits_.frame_bytes : limits_.hello_bytes;
 }
 
 void Peer::receive(std::string_view bytes) {
@@ -88,8 +107,13 @@ void Peer::receive(std::string_view bytes) {
 }
 
 void Peer::end_input() {
-  if (!input_.empty())
-    close(make_refusal(v1::CODE_MALFORMED_FRAME, "the connection ended in the middle of a frame"));
+  if (!input_.empty()) {
+    v1::Refusal reason =
+        make_refusal(v1::CODE_MALFORMED_FRAME, "the connection ended in the middle of a frame");
+    // A proxy may have cut it.
+    reason.set_retryable(true);
+    close(reason);
+  }
   is_closing_ = true;
   on_news_();
 }
@@ -97,10 +121,11 @@ void Peer::end_input() {
 // Gives how many of the bytes it used.
 std::size_t Peer::take_frames(std::string_view bytes) {
   using Status = wire::Frame::Status;
-  Reading reading;
+  if (admission_ && admission_->grant()->expires != 0) check_expiry();
+  Reading reading{nullptr, {}, runtime_.steady_time(), observer_.now()};
   std::size_t used = 0;
   while (wants_input()) {
-    const std::size_t limit = most_request_bytes();
+    const std::size_t limit = admission_ ? admission_->request_bytes() : limits_.hello_bytes;
     const wire::Frame frame = wire::peek_frame(bytes.substr(used), limit);
     if (frame.status == Status::kMalformed) {
       close(
@@ -108,7 +133,7 @@ std::size_t Peer::take_frames(std::string_view bytes) {
     } else if (frame.status == Status::kTooLarge) {
       close(make_refusal(v1::CODE_FRAME_TOO_LARGE,
                          "the limit is " + std::to_string(limit) + " bytes for a frame" +
-                             (is_greeted_ ? "" : " before hello") + ", and this has " +
+                             (admission_ ? "" : " before hello") + ", and this has " +
                              std::to_string(frame.length),
                          {}, static_cast<double>(limit)));
     }
@@ -118,7 +143,7 @@ std::size_t Peer::take_frames(std::string_view bytes) {
     take_request(frame.message, reading);
   }
   if (used != 0) {
-    last_heard_ = runtime_.steady_time();
+    last_heard_ = reading.steady_time;
     has_pinged_ = false;
   }
   for (auto& entry : reading.by_table) {
@@ -135,64 +160,95 @@ void Peer::take_request(std::string_view message, Reading& reading) {
                        "the frame is not a baize.v1.Request, or has text that is not UTF-8"));
     return;
   }
-  if (!is_greeted_) {
+  observer_.requested(request.body_case());
+  if (!admission_) {
     greet(request);
     return;
   }
   const std::size_t its_weight = weight(request, message.size(), limits_);
   ++owed_.requests;
   owed_.weight += its_weight;
+  if (!admission_->take_request(reading.steady_time)) {
+    refuse_for_rate(request, its_weight);
+    return;
+  }
+  excess_ = 0;
   try {
     route(request, its_weight, reading);
   } catch (const table::Refused& refused) {
-    append_refusal(replies_, request.id(), refused.refusal());
-    ++answered_.requests;
-    answered_.weight += its_weight;
+    refuse(request.id(), refused.refusal(), its_weight);
   }
 }
 
 void Peer::greet(const v1::Request& request) {
-  if (!request.has_hello()) {
-    close(make_refusal(v1::CODE_HELLO_REQUIRED, "the first request must be a hello"));
+  try {
+    admission_.emplace(service_.context(), request, inbox_);
+  } catch (const table::Refused& refused) {
+    close(refused.refusal());
     return;
   }
-  if (request.hello().version() != wire::kProtocolVersion) {
-    const table::Field hello("hello");
-    close(make_refusal(v1::CODE_UNSUPPORTED_VERSION, "this server speaks version 1",
-                       hello.child("version"), wire::kProtocolVersion));
-    return;
-  }
-  is_greeted_ = true;
   v1::ServerMessage message;
   message.mutable_reply()->set_id(request.id());
-  write_welcome(limits_, runtime_.wall_time(), *message.mutable_reply()->mutable_welcome());
+  admission_->write_welcome(*message.mutable_reply()->mutable_welcome());
   wire::append_frame(replies_, message);
+}
+
+void Peer::refuse_for_rate(const v1::Request& request, std::size_t weight) {
+  const std::size_t rate = limits_.requests_per_second;
+  refuse(request.id(),
+         make_refusal(v1::CODE_RATE_LIMITED,
+                      "the limit is " + std::to_string(rate) + " requests a second, in bursts of " +
+                          std::to_string(limits_.request_burst),
+                      {}, static_cast<double>(rate)),
+         weight);
+  if (++excess_ < limits_.request_burst) return;
+  excess_ = 0;
+  is_paused_ = true;
+  inbox_->resume_after(kFloodPause);
+}
+
+void Peer::resume() {
+  is_paused_ = false;
+  receive({});
+  on_news_();
 }
 
 void Peer::route(v1::Request& request, std::size_t weight, Reading& reading) {
   check_envelope(request, limits_);
+  authorize(*admission_->grant(), request);
   if (request.has_hello())
     table::refuse(v1::CODE_INVALID_ARGUMENT, "was sent already", table::Field("hello"));
-  if (request.has_ping()) {
+  if (request.has_ping() || request.has_renew()) {
     v1::ServerMessage message;
     message.mutable_reply()->set_id(request.id());
-    message.mutable_reply()->mutable_pong()->set_time(runtime_.wall_time());
+    if (request.has_ping()) {
+      message.mutable_reply()->mutable_pong()->set_time(runtime_.wall_time());
+    } else {
+      admission_->renew(request.renew().token(), watches_);
+      admission_->write_welcome(*message.mutable_reply()->mutable_welcome());
+    }
     reply(message, weight);
     return;
   }
+
+  const Submission::Item item{&request, request.has_key() ? fingerprint(request) : 0, weight, 0};
+  const auto submission = [&] {
+    return Submission{inbox_, admission_->grant(), reading.since, reading.arena, {item}};
+  };
   if (request.has_list_tables()) {
-    service_.list_tables(request, weight, inbox_);
+    service_.list_tables(submission());
     return;
   }
-
   if (request.has_watch()) watches_.reserve(request.table());
-  Submission& submission = reading.by_table[request.table()];
-  if (submission.items.empty()) submission = {inbox_, subject_, reading.arena, {}};
-  submission.items.push_back({&request, request.has_key() ? fingerprint(request) : 0, weight, 0});
+  if (const auto known = reading.by_table.find(request.table()); known != reading.by_table.end()) {
+    known->second.items.push_back(item);
+  } else {
+    reading.by_table.emplace(request.table(), submission());
+  }
 }
 
 void Peer::ask_for_snapshot(const std::string& table, bool include_covered, std::uint64_t ticket) {
-  Submission submission{inbox_, subject_, make_arena(0), {}};
+  Submission submission{inbox_, admission_->grant(), {}, make_arena(0), {}};
   auto& request = *Arena::CreateMessage<v1::Request>(submission.arena.get());
   request.set_table(table);
   request.mutable_watch()->set_include_covered(include_covered);
@@ -206,12 +262,18 @@ void Peer::reply(const v1::ServerMessage& message, std::size_t weight) {
   answered_.weight += weight;
 }
 
+void Peer::refuse(std::uint64_t id, const v1::Refusal& refusal, std::size_t weight) {
+  observer_.refused(refusal.code());
+  reply(refusal_message(id, refusal), weight);
+}
+
 void Peer::accept(Delivery& delivery) {
   if (replies_.empty()) {
     replies_ = std::move(delivery.frames);
   } else {
     replies_ += delivery.frames;
   }
+  if (delivery.requests != 0) observer_.replied(delivery.requests, delivery.since);
   answered_.requests += delivery.requests;
   answered_.weight += delivery.weight;
   if (delivery.news) watches_.hear(*delivery.news, replies_);
@@ -230,7 +292,7 @@ void Peer::produce(std::string& out, std::size_t enough_bytes) {
     // Replies go first: a watch's frames must follow the reply that starts it.
     if (take_replies(out, enough_bytes)) continue;
 
-    watches_.read(out, enough_bytes, sending_);
+    if (may_watch_) watches_.read(out, enough_bytes, sending_);
     if (watches_.is_too_slow()) {
       close(make_refusal(v1::CODE_TOO_SLOW,
                          "the client reads more slowly than a table that it watches changes", {},
@@ -272,13 +334,31 @@ void Peer::finish(std::string& out) {
 
 void Peer::close(v1::Refusal reason) {
   if (std::exchange(is_closing_, true)) return;
+  observer_.refused(reason.code());
+  // A server that is stopping still sends what it has. Anyone else could stay by reading slowly.
+  may_watch_ = reason.code() == v1::CODE_SHUTTING_DOWN;
   goodbye_ = std::move(reason);
   on_news_();
 }
 
-Milliseconds Peer::tick() {
-  const Milliseconds limit =
-      is_greeted_ ? limits_.silence_milliseconds : limits_.hello_milliseconds;
+Milliseconds Peer::tick() { return std::min(check_expiry(), check_silence()); }
+
+// These two give how long until they must look again.
+Milliseconds Peer::check_expiry() {
+  // Until the hello nothing is known of the token, which may be about to expire.
+  constexpr Milliseconds kBeforeHello = 1'000;
+  if (!admission_) return kBeforeHello;
+  const Milliseconds expires = admission_->grant()->expires;
+  if (expires == 0) return limits_.silence_milliseconds;
+  const Milliseconds now = runtime_.wall_time();
+  if (now < expires) return expires - now;
+  close(make_refusal(v1::CODE_TOKEN_EXPIRED, "the token has expired"));
+  may_watch_ = false;
+  return limits_.silence_milliseconds;
+}
+
+Milliseconds Peer::check_silence() {
+  const Milliseconds limit = admission_ ? limits_.silence_milliseconds : limits_.hello_milliseconds;
   const Milliseconds half = (limits_.silence_milliseconds + 1) / 2;
   // A client is not silent while the server is the one that does not read.
   if (!wants_input()) return half;
@@ -286,12 +366,12 @@ Milliseconds Peer::tick() {
   const Milliseconds silence = runtime_.steady_time() - last_heard_;
   if (silence >= limit) {
     close(make_refusal(v1::CODE_TIMED_OUT,
-                       std::string(is_greeted_ ? "no whole request" : "no hello") +
-                           " came within " + std::to_string(limit) + " ms",
+                       std::string(admission_ ? "no whole request" : "no hello") + " came within " +
+                           std::to_string(limit) + " ms",
                        {}, static_cast<double>(limit)));
     return half;
   }
-  if (!is_greeted_) return std::min(limit - silence, half);
+  if (!admission_) return std::min(limit - silence, half);
   if (silence < half) return half - silence;
   if (!std::exchange(has_pinged_, true)) {
     v1::ServerMessage message;

@@ -10,6 +10,7 @@
 #include <unordered_map>
 
 #include "baize/v1/baize.pb.h"
+#include "service/admission.hpp"
 #include "service/mail.hpp"
 #include "service/runtime.hpp"
 #include "service/watches.hpp"
@@ -28,9 +29,11 @@ class Peer {
   Peer(const Peer&) = delete;
   Peer& operator=(const Peer&) = delete;
 
-  // False while the client has too many replies coming, and after the last request. Only `produce`
-  // can make it true again.
-  bool wants_input() const { return !is_closing_ && has_room(); }
+  // False while the client has too many replies coming or is being slowed down, and after the last
+  // request. Ask again after each `produce`.
+  bool wants_input() const { return !is_closing_ && !is_paused_ && has_room(); }
+  // Its hello was accepted.
+  bool is_admitted() const { return admission_.has_value(); }
   void receive(std::string_view bytes);
   void end_input();
 
@@ -60,29 +63,38 @@ class Peer {
   struct Reading {
     std::shared_ptr<google::protobuf::Arena> arena;
     std::unordered_map<std::string_view, Submission> by_table;
+    Milliseconds steady_time;
+    Observer::Moment since;
   };
 
   bool has_room() const;
-  std::size_t most_request_bytes() const;
   std::size_t take_frames(std::string_view bytes);
   void take_request(std::string_view message, Reading& reading);
   void greet(const v1::Request& request);
+  void refuse_for_rate(const v1::Request& request, std::size_t weight);
   void route(v1::Request& request, std::size_t weight, Reading& reading);
   void ask_for_snapshot(const std::string& table, bool include_covered, std::uint64_t ticket);
 
   void accept(Delivery& delivery);
   void reply(const v1::ServerMessage& message, std::size_t weight);
+  void refuse(std::uint64_t id, const v1::Refusal& refusal, std::size_t weight);
+  void resume();
+  Milliseconds check_expiry();
+  Milliseconds check_silence();
   bool take_replies(std::string& out, std::size_t enough_bytes);
   void finish(std::string& out);
 
   Service& service_;
   Runtime& runtime_;
   const Limits& limits_;
+  Observer& observer_;
   Task on_news_;
   std::shared_ptr<Inbox> inbox_;
 
-  bool is_greeted_ = false;
-  std::string subject_;
+  std::optional<Admission> admission_;
+  // Requests in a row that were over the rate limit.
+  std::size_t excess_ = 0;
+  bool is_paused_ = false;
   // The start of a frame, or whole ones that wait for room.
   std::string input_;
   Milliseconds last_heard_;
@@ -97,6 +109,7 @@ class Peer {
   Slice sending_;
 
   bool is_closing_ = false;
+  bool may_watch_ = true;
   std::optional<v1::Refusal> goodbye_;
   bool is_finished_ = false;
 };

@@ -55,6 +55,7 @@ Kind kind_of(const v1::Request& request) {
       return Kind::kQuery;
     case v1::Request::kListTables:
     case v1::Request::kHello:
+    case v1::Request::kRenew:
     case v1::Request::kPing:
       return Kind::kOfServer;
     case v1::Request::BODY_NOT_SET:

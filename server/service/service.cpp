@@ -16,25 +16,32 @@ namespace {
 // Read from the store at a time, between commits.
 constexpr std::size_t kListedAtOnce = 1'000;
 
-void fill_page(store::Store& store, const std::string& after, std::size_t count,
+// A page's name must not give away a table that the grant does not cover, so this reads on to the
+// next table that it does.
+void fill_page(store::Store& store, const Grant& grant, std::string after, std::size_t count,
                v1::TablePage& page) {
-  std::vector<store::Listed> found = store.list(after, count + 1);
-  if (found.size() > count) {
-    found.pop_back();
-    page.set_next_page(found.back().table);
-  }
-  for (const store::Listed& listed : found) {
-    v1::TableEntry& entry = *page.add_tables();
-    // A damaged entry must not hide the table.
-    if (!entry.ParseFromString(listed.listing)) entry.Clear();
-    entry.set_name(listed.table);
+  for (auto found = store.list(after, kListedAtOnce); !found.empty();
+       found = store.list(after, kListedAtOnce)) {
+    for (const store::Listed& listed : found) {
+      if (!covers(grant, listed.table)) continue;
+      if (static_cast<std::size_t>(page.tables_size()) == count) {
+        page.set_next_page(page.tables().rbegin()->name());
+        return;
+      }
+      v1::TableEntry& entry = *page.add_tables();
+      // A damaged entry must not hide the table.
+      if (!entry.ParseFromString(listed.listing)) entry.Clear();
+      entry.set_name(listed.table);
+    }
+    after = found.back().table;
   }
 }
 
 }  // namespace
 
-Service::Service(Runtime& runtime, store::Store& store, const Limits& limits)
-    : context_(runtime, store, limits) {
+Service::Service(Runtime& runtime, store::Store& store, const Limits& limits,
+                 ServiceOptions options)
+    : context_(runtime, store, limits, std::move(options)) {
   for (auto found = store.list("", kListedAtOnce); !found.empty();
        found = store.list(found.back().table, kListedAtOnce)) {
     for (const store::Listed& listed : found) context_.census.add(listed.table);
@@ -62,28 +69,27 @@ bool Service::retire(LiveTable& table) {
   return true;
 }
 
-void Service::list_tables(const v1::Request& request, std::size_t weight,
-                          std::shared_ptr<Mailbox> to) {
-  const Limits& limits = context_.limits;
-  const std::size_t count =
-      std::min({table::page_entries(request.list_tables().page_size(), limits), kListedAtOnce,
-                limits.page_bytes() / (kTableNameBytes + kRowBytes)});
-  context_.runtime.store_strand().post([this, id = request.id(),
-                                        after = request.list_tables().page(), count, weight,
-                                        to = std::move(to)] {
+void Service::list_tables(Submission submission) {
+  context_.runtime.store_strand().post([this, submission = std::move(submission)] {
+    const Submission::Item& item = submission.items.front();
+    const v1::ListTables& query = item.request->list_tables();
+    const std::size_t count =
+        std::min({table::page_entries(query.page_size(), context_.limits), kListedAtOnce,
+                  context_.limits.page_bytes() / (kTableNameBytes + kRowBytes)});
     v1::ServerMessage message;
     v1::Reply& reply = *message.mutable_reply();
-    reply.set_id(id);
+    reply.set_id(item.request->id());
     try {
-      fill_page(context_.store, after, count, *reply.mutable_tables());
+      fill_page(context_.store, *submission.grant, query.page(), count, *reply.mutable_tables());
     } catch (const store::Failure& failure) {
       spdlog::error("the tables cannot be listed: {}", failure.what());
       *reply.mutable_refusal() =
           table::make_refusal(v1::CODE_UNAVAILABLE, "the store is failing; try again soon");
+      context_.observer->refused(v1::CODE_UNAVAILABLE);
     }
-    Delivery delivery{{}, 1, weight, nullptr};
-    wire::append_frame(delivery.frames, message);
-    to->deliver(std::move(delivery));
+    Outbox outbox;
+    wire::append_frame(outbox.add(submission, item), message);
+    outbox.send();
   });
 }
 

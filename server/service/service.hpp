@@ -18,15 +18,15 @@ class LiveTable;
 class Service {
  public:
   // Reads the store's list of tables, so it may throw store::Failure.
-  Service(Runtime& runtime, store::Store& store, const Limits& limits);
+  Service(Runtime& runtime, store::Store& store, const Limits& limits, ServiceOptions options = {});
 
   Context& context() { return context_; }
 
   // Loads the table if it is not in memory.
   void submit(const std::string& table, Submission submission);
 
-  // Answers a ListTables.
-  void list_tables(const v1::Request& request, std::size_t weight, std::shared_ptr<Mailbox> to);
+  // Answers one ListTables, with the tables that its grant covers.
+  void list_tables(Submission submission);
 
   std::size_t tables_in_memory() const;
 

@@ -40,6 +40,18 @@ Watches::Watch* Watches::find(const std::string& table) {
   return nullptr;
 }
 
+std::vector<std::string> Watches::tables() const {
+  std::vector<std::string> names;
+  names.reserve(watches_.size());
+  for (const Watch& watch : watches_) names.push_back(watch.table);
+  return names;
+}
+
+void Watches::forget_ended() {
+  const std::size_t ended = std::erase_if(watches_, std::mem_fn(&Watch::is_over));
+  if (ended != 0) observer_->watches_changed(-static_cast<int>(ended));
+}
+
 void Watches::reserve(const std::string& table) {
   Watch* watch = find(table);
   if (watch == nullptr) {
@@ -47,6 +59,7 @@ void Watches::reserve(const std::string& table) {
                            table::Field("watch"));
     watch = &watches_.emplace_back();
     watch->table = table;
+    observer_->watches_changed(1);
   }
   ++watch->requested;
 }
@@ -71,7 +84,7 @@ void Watches::hear(WatchNews& news, std::string& frames) {
   } else if (news.ticket != 0) {
     append_ended(frames, news.table, news.refusal);
   }
-  std::erase_if(watches_, std::mem_fn(&Watch::is_over));
+  forget_ended();
 }
 
 void Watches::read(std::string& out, std::size_t enough_bytes, Slice& large) {
@@ -80,7 +93,7 @@ void Watches::read(std::string& out, std::size_t enough_bytes, Slice& large) {
     Watch& watch = watches_[turn_++ % watches_.size()];
     if (watch.history) read_one(watch, out, enough_bytes, large);
   }
-  std::erase_if(watches_, std::mem_fn(&Watch::is_over));
+  forget_ended();
 }
 
 void Watches::read_one(Watch& watch, std::string& out, std::size_t enough_bytes, Slice& large) {

@@ -19,7 +19,11 @@ class Watches {
   using Ask =
       std::function<void(const std::string& table, bool include_covered, std::uint64_t ticket)>;
 
-  Watches(const Limits& limits, Ask ask) : limits_(limits), ask_(std::move(ask)) {}
+  Watches(const Limits& limits, std::shared_ptr<Observer> observer, Ask ask)
+      : limits_(limits), observer_(std::move(observer)), ask_(std::move(ask)) {}
+  ~Watches() { observer_->watches_changed(-static_cast<int>(watches_.size())); }
+  Watches(const Watches&) = delete;
+  Watches& operator=(const Watches&) = delete;
 
   // Makes room for a Watch request, or throws Refused.
   void reserve(const std::string& table);
@@ -32,8 +36,8 @@ class Watches {
 
   // A watch has been lapped more often than the limit allows.
   bool is_too_slow() const { return is_too_slow_; }
-  // The watches that are running or asked for.
-  std::size_t size() const { return watches_.size(); }
+  // Of the watches that are running or asked for.
+  std::vector<std::string> tables() const;
 
  private:
   struct Watch {
@@ -59,8 +63,10 @@ class Watches {
   Watch* find(const std::string& table);
   void read_one(Watch& watch, std::string& out, std::size_t enough_bytes, Slice& large);
   void start_over(Watch& watch, bool was_lapped);
+  void forget_ended();
 
   const Limits& limits_;
+  std::shared_ptr<Observer> observer_;
   Ask ask_;
   std::vector<Watch> watches_;
   // Whose turn it is, so that a busy table does not starve the others.

@@ -60,12 +60,13 @@ Plan::ZoneEdit check_remove_zones(const Table& table, const v1::RemoveZones& com
 
 }  // namespace
 
-Plan check(const Table& table, const v1::Request& request, const Limits& limits) {
+Plan check(const Table& table, const v1::Request& request, const Terms& terms) {
+  const Limits& limits = terms.limits;
   require_at_most(request.note().size(), limits.note_bytes, "bytes", Field("note"));
   Plan plan;
   switch (request.body_case()) {
     case v1::Request::kChange:
-      return check_change(table, request.change(), limits);
+      return check_change(table, request.change(), terms);
     case v1::Request::kCreateTable:
       plan.zone_edit =
           check_set_zones(table, request.create_table().zones(), limits, Field("create_table"));

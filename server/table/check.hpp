@@ -1,14 +1,14 @@
 #pragma once
 
 #include "baize/v1/baize.pb.h"
-#include "table/limits.hpp"
 #include "table/plan.hpp"
 #include "table/table.hpp"
+#include "table/terms.hpp"
 
 namespace baize::table {
 
 // Judges a command on the table as it stands, and throws Refused if it may not run. A CreateTable
 // is judged on an empty table.
-Plan check(const Table& table, const v1::Request& request, const Limits& limits);
+Plan check(const Table& table, const v1::Request& request, const Terms& terms);
 
 }  // namespace baize::table

@@ -14,14 +14,25 @@ namespace {
 
 class ChangeCheck {
  public:
-  ChangeCheck(const Table& table, const Limits& limits)
-      : table_(table), chips_(table.chips()), limits_(limits), value_(table.tally().value()) {}
+  ChangeCheck(const Table& table, const Terms& terms)
+      : table_(table),
+        chips_(table.chips()),
+        limits_(terms.limits),
+        player_(terms.player),
+        value_(table.tally().value()) {}
 
   Plan check(const v1::Change& change) && {
     const std::size_t named = static_cast<std::size_t>(change.remove().ids_size()) +
                               static_cast<std::size_t>(change.moves_size()) +
                               static_cast<std::size_t>(change.drops_size());
-    require_at_most(named, limits_.chips_per_command, "chips in a command", root_);
+    require_at_most(named, limits_.command_chips(player_ != nullptr),
+                    player_ != nullptr ? "chips in a player's command" : "chips in a command",
+                    root_);
+
+    if (player_ != nullptr && named == 0 && !change.remove().has_matching()) {
+      refuse(v1::CODE_NOT_ALLOWED, "a player's change must drop, move or remove chips of their own",
+             root_);
+    }
 
     if (change.has_remove()) check_removal(change.remove(), root_.child("remove"));
     for (int index = 0; index < change.moves_size(); ++index) {
@@ -47,19 +58,25 @@ class ChangeCheck {
     if (ways > 1) refuse(v1::CODE_INVALID_ARGUMENT, "set only one of ids, matching and all", field);
 
     for (int index = 0; index < removal.ids_size(); ++index) {
-      plan_.removed.push_back(claim(removal.ids(index), field.child("ids", index)));
+      const Field entry = field.child("ids", index);
+      plan_.removed.push_back(claim(removal.ids(index), entry));
+      require_own(plan_.removed.back(), entry);
     }
     if (removal.has_matching()) check_matching(removal.matching(), field.child("matching"));
+    if (removal.all() && player_ != nullptr)
+      refuse(v1::CODE_NOT_ALLOWED, "only a dealer may clear a table", field.child("all"));
     plan_.clears = removal.all();
     for (const Slot slot : plan_.removed) value_ -= chips_[slot].value;
     if (plan_.clears) value_ = 0;
   }
 
-  void check_matching(const v1::Filter& matching, const Field& field) {
+  void check_matching(v1::Filter matching, const Field& field) {
     if (!matching.has_zone() && !matching.has_owner() && !matching.has_tag()) {
       refuse(v1::CODE_INVALID_ARGUMENT,
              "name a zone, an owner or a tag, or set `all` to clear the table", field);
     }
+    if (player_ != nullptr)
+      matching.set_owner(owner(matching.has_owner(), matching.owner(), field));
     const Filter& filter = filter_.emplace(matching, table_, field);
     for (Slot slot = 0; slot < chips_.slots(); ++slot) {
       if (filter.matches(chips_[slot])) plan_.removed.push_back(slot);
@@ -68,6 +85,7 @@ class ChangeCheck {
 
   void check_move(const v1::Move& move, const Field& field) {
     const Slot slot = claim(move.id(), field.child("id"));
+    require_own(slot, field.child("id"));
     if (!move.has_to()) refuse(v1::CODE_INVALID_ARGUMENT, "is missing", field.child("to"));
     const auto [x, y] = read_point(move.to(), field.child("to"));
     plan_.moves.push_back({slot, {x, y, table_.pile().circle(slot).radius}});
@@ -78,13 +96,34 @@ class ChangeCheck {
     if (!drop.has_at()) refuse(v1::CODE_INVALID_ARGUMENT, "is missing", field.child("at"));
     const auto [x, y] = read_point(drop.at(), field.child("at"));
     const geometry::Circle circle{x, y, read_chip_radius(drop.radius(), field.child("radius"))};
+    if (player_ != nullptr && circle.radius > limits_.player_radius) {
+      refuse(v1::CODE_LIMIT_EXCEEDED,
+             "the limit is " + to_text(limits_.player_radius) + " for a player's chip",
+             field.child("radius"), geometry::to_units(limits_.player_radius));
+    }
     require_at_most(drop.value(), kMostValue, "for a chip's value", field.child("value"));
     require_at_most(value_ += drop.value(), kMostValue, "for a table's value",
                     field.child("value"));
     require_at_most(drop.owner().size(), limits_.text_bytes, "bytes", field.child("owner"));
     require_at_most(drop.tag().size(), limits_.text_bytes, "bytes", field.child("tag"));
     check_crowd(circle, field);
-    plan_.drops.push_back({circle, drop.value(), drop.owner(), drop.tag()});
+    plan_.drops.push_back(
+        {circle, drop.value(), owner(!drop.owner().empty(), drop.owner(), field), drop.tag()});
+  }
+
+  // A player acts as their own subject, whether they say so or not.
+  const std::string& owner(bool is_given, const std::string& given, const Field& parent) const {
+    if (player_ == nullptr) return given;
+    if (is_given && given != *player_)
+      refuse(v1::CODE_NOT_ALLOWED, "must be the player's own subject", parent.child("owner"));
+    return *player_;
+  }
+
+  void require_own(Slot slot, const Field& field) const {
+    if (player_ != nullptr && chips_.labels().text(chips_[slot].owner) != *player_) {
+      refuse(v1::CODE_NOT_ALLOWED,
+             "chip " + std::to_string(chips_[slot].id) + " is not this player's", field);
+    }
   }
 
   // Finds a chip that this change has not yet removed or moved.
@@ -129,6 +168,7 @@ class ChangeCheck {
   const Table& table_;
   const Chips& chips_;
   const Limits& limits_;
+  const std::string* player_;
   const Field root_{"change"};
 
   Plan plan_;
@@ -140,8 +180,8 @@ class ChangeCheck {
 
 }  // namespace
 
-Plan check_change(const Table& table, const v1::Change& change, const Limits& limits) {
-  return ChangeCheck(table, limits).check(change);
+Plan check_change(const Table& table, const v1::Change& change, const Terms& terms) {
+  return ChangeCheck(table, terms).check(change);
 }
 
 }  // namespace baize::table

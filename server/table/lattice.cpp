@@ -11,11 +11,8 @@ using geometry::Length;
 using geometry::to_units;
 
 [[noreturn]] void refuse_range(const char* relation, std::int64_t bound, const Field& field) {
-  std::string number = std::to_string(to_units(bound));
-  number.erase(number.find_last_not_of('0') + 1);
-  if (number.back() == '.') number.pop_back();
-  refuse(v1::CODE_INVALID_ARGUMENT, std::string("must be ") + relation + " " + number, field,
-         to_units(bound));
+  refuse(v1::CODE_INVALID_ARGUMENT, std::string("must be ") + relation + " " + to_text(bound),
+         field, to_units(bound));
 }
 
 Length read_length(double units, std::int64_t least, std::int64_t most, const Field& field) {
@@ -40,13 +37,30 @@ geometry::Circle read_circle(const v1::Circle& circle, const Field& field) {
   return {x, y, read_length(circle.radius(), 0, geometry::kMostRadius, field.child("radius"))};
 }
 
+Length read_far_edge(Length near, double size, const Field& field) {
+  const std::int64_t far =
+      std::int64_t{near} + read_length(size, 0, std::int64_t{2} * kMostCoordinate, field);
+  if (far > kMostCoordinate) {
+    refuse(v1::CODE_INVALID_ARGUMENT, "puts the far corner beyond " + to_text(kMostCoordinate),
+           field, to_units(kMostCoordinate));
+  }
+  return static_cast<Length>(far);
+}
+
 geometry::Rect read_rect(const v1::Rect& rect, const Field& field) {
   const auto [x, y] = read_position(rect, field);
-  return {x, y, x + read_length(rect.width(), 0, kMostCoordinate - x, field.child("width")),
-          y + read_length(rect.height(), 0, kMostCoordinate - y, field.child("height"))};
+  return {x, y, read_far_edge(x, rect.width(), field.child("width")),
+          read_far_edge(y, rect.height(), field.child("height"))};
 }
 
 }  // namespace
+
+std::string to_text(std::int64_t steps) {
+  std::string number = std::to_string(to_units(steps));
+  number.erase(number.find_last_not_of('0') + 1);
+  if (number.back() == '.') number.pop_back();
+  return number;
+}
 
 geometry::Point read_point(const v1::Point& point, const Field& field) {
   return read_position(point, field);

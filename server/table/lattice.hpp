@@ -8,6 +8,9 @@
 
 namespace baize::table {
 
+// A length in the game's unit, for a message.
+std::string to_text(std::int64_t steps);
+
 geometry::Point read_point(const v1::Point& point, const Field& field);
 geometry::Length read_chip_radius(double radius, const Field& field);
 geometry::Shape read_shape(const v1::Shape& shape, const Field& field);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -23,10 +24,15 @@ struct Limits {
   std::size_t frame_bytes = 2 * kMebibyte;
   // A stranger can make the server buffer no more than this.
   std::size_t hello_bytes = 4 * kKibibyte;
+  // From a player or a watcher.
+  std::size_t player_frame_bytes = 64 * kKibibyte;
   std::size_t text_bytes = 64;
   std::size_t note_bytes = kKibibyte;
 
   std::size_t chips_per_command = 10'000;
+  std::size_t chips_per_player_command = 100;
+  // In steps of 0.0001. One huge chip would hide a whole table.
+  std::int32_t player_radius = 1'000'000;
   std::size_t chips_per_table = 1'000'000;
   // A drop costs time in step with the visible chips that it meets.
   std::size_t crowd = 4'096;
@@ -35,6 +41,10 @@ struct Limits {
 
   std::size_t tables = 100'000;
   std::size_t connections = 20'000;
+  // These three are for each subject that is a player or a watcher.
+  std::size_t connections_per_subject = 32;
+  std::size_t requests_per_second = 50;
+  std::size_t request_burst = 200;
   // For each connection.
   std::size_t watches = 256;
   std::size_t requests_in_flight = 1'024;
@@ -57,6 +67,9 @@ struct Limits {
   // A table with no requests and no watchers leaves memory after this long.
   std::uint64_t idle_milliseconds = 300'000;
 
+  std::size_t command_chips(bool of_player) const {
+    return of_player ? std::min(chips_per_command, chips_per_player_command) : chips_per_command;
+  }
   // Leaves room in a frame for the page's last entry and its zones.
   std::size_t page_bytes() const { return frame_bytes / 4; }
   std::size_t total_row_bytes() const { return kRowBytes / 2 + 2 * text_bytes; }

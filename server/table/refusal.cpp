@@ -11,6 +11,8 @@ bool is_retryable(v1::Code code) {
     case v1::CODE_TIMED_OUT:
     case v1::CODE_TOO_SLOW:
     case v1::CODE_SHUTTING_DOWN:
+    case v1::CODE_TOO_MANY_CONNECTIONS:
+    case v1::CODE_RATE_LIMITED:
       return true;
     default:
       return false;

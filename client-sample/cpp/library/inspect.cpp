@@ -99,6 +99,7 @@ bool is_command(const v1::Request& request) {
     case v1::Request::kWatch:
     case v1::Request::kUnwatch:
     case v1::Request::kHello:
+    case v1::Request::kRenew:
     case v1::Request::kPing:
     case v1::Request::BODY_NOT_SET:
       break;

@@ -1,0 +1,119 @@
+#include "baize/token/token.hpp"
+
+#include <openssl/crypto.h>
+#include <jwt/jwt.hpp>
+
+#include <algorithm>
+
+namespace baize::token {
+namespace {
+
+using Json = nlohmann::json;
+
+// cpp-jwt recurses through a token's JSON, so this bounds the stack.
+constexpr std::size_t kMostBytes = 8192;
+
+bool is_token_letter(char letter) {
+  return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') ||
+         (letter >= '0' && letter <= '9') || letter == '-' || letter == '_' || letter == '.';
+}
+
+// cpp-jwt crashes on some malformed tokens, so it sees none but those that the secret has signed.
+void check_signature(std::string_view token, std::string_view secret) {
+  if (token.empty()) throw Invalid("is missing, and this server needs one");
+  if (token.size() > kMostBytes)
+    throw Invalid("is longer than " + std::to_string(kMostBytes) + " bytes");
+  if (std::count(token.begin(), token.end(), '.') != 2 ||
+      !std::all_of(token.begin(), token.end(), is_token_letter)) {
+    throw Invalid("is not a JWT: three parts of base64url, with dots between and nothing around");
+  }
+  const std::size_t dot = token.rfind('.');
+  const auto [digest, error] =
+      jwt::HMACSign<jwt::algo::HS256>::sign({secret.data(), secret.size()}, {token.data(), dot});
+  std::string expected = jwt::base64_encode(digest.data(), digest.size());
+  expected.resize(jwt::base64_uri_encode(expected.data(), expected.size()));
+  const std::string_view given = token.substr(dot + 1);
+  if (error || given.size() != expected.size() ||
+      CRYPTO_memcmp(given.data(), expected.data(), given.size()) != 0) {
+    throw Invalid("is not signed with this server's secret, by HS256");
+  }
+}
+
+Json decode(std::string_view token) {
+  try {
+    const jwt::jwt_object object =
+        jwt::decode(jwt::string_view(token.data(), token.size()),
+                    jwt::params::algorithms({"HS256"}), jwt::params::verify(false));
+    const Json& claims = object.payload().create_json_obj();
+    if (object.header().algo() == jwt::algorithm::HS256 && claims.is_object()) return claims;
+  } catch (const std::exception&) {
+    throw Invalid("does not hold a JWT's header and claims");
+  }
+  throw Invalid("must have the algorithm HS256 and an object of claims");
+}
+
+std::uint64_t read_time(const Json& seconds, const std::string& name) {
+  // The year 5138. A time in milliseconds is later than this, and would make a token last for ever.
+  constexpr double kLatest = 1e11;
+  if (!seconds.is_number() || seconds.get<double>() < 0 || seconds.get<double>() > kLatest) {
+    throw Invalid("needs `" + name + "` to be a time in seconds since 1970");
+  }
+  return static_cast<std::uint64_t>(seconds.get<double>() * 1000);
+}
+
+std::vector<std::string> read_patterns(const Json& tables) {
+  if (tables.is_string()) return {tables.get<std::string>()};
+  if (!tables.is_array() ||
+      !std::all_of(tables.begin(), tables.end(), std::mem_fn(&Json::is_string))) {
+    throw Invalid("needs `tables` to be a list of patterns, such as [\"*\"]");
+  }
+  return tables.get<std::vector<std::string>>();
+}
+
+}  // namespace
+
+std::string_view role_name(v1::Role role) {
+  if (role == v1::ROLE_DEALER) return "dealer";
+  return role == v1::ROLE_PLAYER ? "player" : "watcher";
+}
+
+std::optional<v1::Role> parse_role(std::string_view name) {
+  for (const v1::Role role : {v1::ROLE_WATCHER, v1::ROLE_PLAYER, v1::ROLE_DEALER}) {
+    if (name == role_name(role)) return role;
+  }
+  return std::nullopt;
+}
+
+std::string sign(const Claims& claims, std::string_view secret) {
+  jwt::jwt_object object{jwt::params::algorithm("HS256"),
+                         jwt::params::secret(jwt::string_view(secret.data(), secret.size()))};
+  if (!claims.subject.empty()) object.add_claim("sub", claims.subject);
+  object.add_claim("role", std::string(role_name(claims.role)));
+  object.add_claim("tables", claims.tables);
+  object.add_claim("exp", claims.expires / 1000);
+  return object.signature();
+}
+
+Claims verify(std::string_view token, std::string_view secret) {
+  check_signature(token, secret);
+  Json json = decode(token);
+
+  Claims claims;
+  claims.expires = read_time(json["exp"], "exp");
+  if (json.contains("nbf")) claims.starts = read_time(json["nbf"], "nbf");
+  const auto role =
+      json["role"].is_string() ? parse_role(json["role"].get<std::string>()) : std::nullopt;
+  if (!role) throw Invalid("needs `role` to be watcher, player or dealer");
+  claims.role = *role;
+  claims.tables = read_patterns(json["tables"]);
+  if (json["sub"].is_string()) {
+    claims.subject = json["sub"].get<std::string>();
+  } else if (!json["sub"].is_null()) {
+    throw Invalid("needs `sub` to be text");
+  }
+  if (claims.role == v1::ROLE_PLAYER && claims.subject.empty())
+    throw Invalid("needs a `sub`, to own a player's chips");
+  return claims;
+}
+
+}  // namespace baize::token

@@ -1,0 +1,91 @@
+#include "service/admission.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "baize/wire/framing.hpp"
+#include "geometry/shapes.hpp"
+#include "table/refusal.hpp"
+
+namespace baize::service {
+
+using table::Field;
+using table::refuse;
+
+Admission::Admission(Context& context, const v1::Request& first, std::shared_ptr<Mailbox> mailbox)
+    : context_(context), mailbox_(std::move(mailbox)), client_(first.hello().client()) {
+  const Field field("hello");
+  if (!first.has_hello()) refuse(v1::CODE_HELLO_REQUIRED, "the first request must be a hello");
+  if (first.hello().version() != wire::kProtocolVersion) {
+    refuse(v1::CODE_UNSUPPORTED_VERSION, "this server speaks version 1", field.child("version"),
+           wire::kProtocolVersion);
+  }
+  table::require_at_most(client_.size(), context.limits.text_bytes, "bytes", field.child("client"));
+  grant_ = std::make_shared<const Grant>(authenticate(first.hello().token(), context.secret,
+                                                      context.runtime.wall_time(), context.limits,
+                                                      field.child("token")));
+  if (!is_dealer())
+    allowance_ = context.callers.admit(grant_->subject, context.runtime.steady_time());
+  if (!client_.empty()) context.callers.claim(grant_->subject, client_, mailbox_);
+}
+
+Admission::~Admission() {
+  // Nothing is left to supersede, so what it has sent and no table has run yet must not run later.
+  if (client_.empty()) return;
+  mailbox_->supersede();
+  context_.callers.leave(grant_->subject, client_, *mailbox_);
+}
+
+void Admission::renew(const std::string& token, const Watches& watches) {
+  const Field root("renew");
+  const Field field = root.child("token");
+  Grant grant =
+      authenticate(token, context_.secret, context_.runtime.wall_time(), context_.limits, field);
+  if (grant.subject != grant_->subject || grant.role != grant_->role) {
+    refuse(v1::CODE_BAD_TOKEN, "has another subject or role; use it on a new connection", field);
+  }
+  for (const std::string& table : watches.tables()) {
+    if (!covers(grant, table))
+      refuse(v1::CODE_FORBIDDEN, "does not cover table \"" + table + "\"; unwatch that first",
+             field);
+  }
+  grant_ = std::make_shared<const Grant>(std::move(grant));
+}
+
+std::size_t Admission::request_bytes() const {
+  const Limits& limits = context_.limits;
+  return is_dealer() ? limits.frame_bytes : std::min(limits.frame_bytes, limits.player_frame_bytes);
+}
+
+void Admission::write_welcome(v1::Welcome& welcome) const {
+  welcome.set_version(wire::kProtocolVersion);
+  welcome.set_server_version(BAIZE_VERSION);
+  welcome.set_time(context_.runtime.wall_time());
+  welcome.set_role(grant_->role);
+  welcome.set_subject(grant_->subject);
+  welcome.set_expires(grant_->expires);
+
+  // The settings keep every limit within 32 bits.
+  const auto narrow = [](std::uint64_t limit) { return static_cast<std::uint32_t>(limit); };
+  const Limits& limits = context_.limits;
+  v1::Limits& out = *welcome.mutable_limits();
+  out.set_request_bytes(narrow(request_bytes()));
+  out.set_frame_bytes(narrow(limits.frame_bytes));
+  out.set_chips_per_command(narrow(limits.command_chips(!is_dealer())));
+  out.set_chips_per_table(narrow(limits.chips_per_table));
+  out.set_crowd(narrow(limits.crowd));
+  out.set_zones_per_table(narrow(limits.zones_per_table));
+  out.set_page_size(narrow(limits.page_size));
+  out.set_watches(narrow(limits.watches));
+  out.set_requests_in_flight(narrow(limits.requests_in_flight));
+  out.set_silence_milliseconds(narrow(limits.silence_milliseconds));
+  out.set_key_milliseconds(narrow(limits.key_milliseconds));
+  out.set_text_bytes(narrow(limits.text_bytes));
+  out.set_note_bytes(narrow(limits.note_bytes));
+  out.set_radius(geometry::to_units(is_dealer() ? geometry::kMostRadius : limits.player_radius));
+  if (is_dealer()) return;
+  out.set_requests_per_second(narrow(limits.requests_per_second));
+  out.set_request_burst(narrow(limits.request_burst));
+}
+
+}  // namespace baize::service

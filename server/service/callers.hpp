@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <unordered_map>
+#include <utility>
+
+#include "service/mail.hpp"
+#include "service/runtime.hpp"
+#include "table/limits.hpp"
+
+namespace baize::service {
+
+// A token bucket. Any thread may call it.
+class Allowance {
+ public:
+  Allowance(const Limits& limits, Milliseconds now) : limits_(limits), filled_at_(now) {}
+
+  // Gives false if there is no request left to take.
+  bool take(Milliseconds now);
+  bool is_full(Milliseconds now);
+
+ private:
+  void refill(Milliseconds now);
+
+  const Limits& limits_;
+  std::mutex mutex_;
+  // In thousandths of a request.
+  std::uint64_t used_ = 0;
+  Milliseconds filled_at_;
+};
+
+// What the connections of one subject share. Any thread may call it.
+class Callers {
+ public:
+  explicit Callers(const Limits& limits) : limits_(limits) {}
+
+  // The allowance of a player or watcher, which its connection holds for as long as it lasts. It is
+  // the subject's, so that more connections bring no more requests. Throws Refused if the subject
+  // has too many.
+  std::shared_ptr<Allowance> admit(const std::string& subject, Milliseconds now);
+
+  // Makes this the one connection of a subject's named client, and supersedes any other.
+  void claim(const std::string& subject, const std::string& client,
+             const std::shared_ptr<Mailbox>& mailbox);
+  void leave(const std::string& subject, const std::string& client, const Mailbox& mailbox);
+
+ private:
+  const Limits& limits_;
+  std::mutex mutex_;
+  std::unordered_map<std::string, std::shared_ptr<Allowance>> allowances_;
+  std::size_t size_to_sweep_ = 0;
+  std::map<std::pair<std::string, std::string>, std::shared_ptr<Mailbox>> clients_;
+};
+
+}  // namespace baize::service
