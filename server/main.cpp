@@ -4,6 +4,7 @@
 #include <exception>
 #include <iostream>
 
+#include "baize/token/secret.hpp"
 #include "baize/wire/text.hpp"
 #include "logging.hpp"
 #include "net/server.hpp"
@@ -24,9 +25,20 @@ sigset_t hold_signals() {
   return signals;
 }
 
-void serve(const Options& options) {
+std::string load_secret(const std::string& file) {
+  if (file.empty()) return {};
+  const std::string name = wire::printable(file);
+  if (token::create_secret(file)) spdlog::info("made a new secret in {}", name);
+  std::string secret = token::read_secret(file);
+  spdlog::info("clients need a token; get one with: baize token --secret-file {} --role dealer",
+               name);
+  return secret;
+}
+
+void serve(Options options) {
   const sigset_t signals = hold_signals();
   start_logging(options.log_level);
+  options.server.secret = load_secret(options.secret_file);
   {
     const auto store = store::open_store(options.store);
     const net::Server server(options.server, *store);

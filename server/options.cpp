@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "baize/wire/text.hpp"
+#include "table/lattice.hpp"
 
 namespace baize {
 namespace {
@@ -62,6 +63,16 @@ class Declare {
         });
   }
 
+  void radius(const std::string& flag, geometry::Length& steps, const std::string& help) {
+    add(flag, "R", table::to_text(steps), help, [&steps, flag](const std::string& given) {
+      double units = 0;
+      if (!read_number(given, units) || !(units >= 0.0001 && units <= 10'000)) {
+        throw CLI::ValidationError(flag, "\"" + given + "\" is not a radius from 0.0001 to 10000");
+      }
+      steps = static_cast<geometry::Length>(geometry::to_steps(units));
+    });
+  }
+
  private:
   template <typename Number>
   static bool read_number(const std::string& text, Number& number) {
@@ -92,15 +103,26 @@ void declare_limits(CLI::App& app, Limits& limits) {
   add.count("--max-frame-bytes", limits.frame_bytes, "A message in either direction", 4 * kKibibyte,
             64 * kMebibyte);
   add.count("--max-hello-bytes", limits.hello_bytes, "A message before hello", 16, 64 * kKibibyte);
+  add.count("--max-player-frame-bytes", limits.player_frame_bytes,
+            "A message from a player or watcher", 256);
   add.count("--max-text-bytes", limits.text_bytes, "A zone name, owner, tag or key", 32, 256);
   add.count("--max-note-bytes", limits.note_bytes, "A note", 0, 64 * kKibibyte);
   add.count("--max-command-chips", limits.chips_per_command, "Chips named in a command");
+  add.count("--max-player-chips", limits.chips_per_player_command,
+            "Chips named in a player's command");
+  add.radius("--max-player-radius", limits.player_radius, "The radius of a player's chip");
   add.count("--max-table-chips", limits.chips_per_table, "Chips on a table");
   add.count("--max-crowd", limits.crowd, "Visible chips that one drop may meet");
   add.count("--max-zones", limits.zones_per_table, "Zones on a table", 1, kMostZones);
   add.count("--max-page-size", limits.page_size, "Entries in a page of a list");
   add.count("--max-tables", limits.tables, "Tables");
   add.count("--max-connections", limits.connections, "Connections");
+  add.count("--max-subject-connections", limits.connections_per_subject,
+            "Connections of one player or watcher");
+  add.count("--max-requests-per-second", limits.requests_per_second,
+            "Requests of one player or watcher");
+  add.count("--max-request-burst", limits.request_burst,
+            "Requests that one player or watcher may send at once");
   add.count("--max-watches", limits.watches, "Watches on a connection");
   add.count("--max-requests-in-flight", limits.requests_in_flight,
             "Unanswered requests on a connection");
@@ -154,6 +176,8 @@ std::variant<Options, int> read_options(int argc, const char* const* argv) {
          "--backup", [&options](const std::string& copy) { options.backup = copy; },
          "Copy the store to a new file and exit; a server may be using it")
       ->type_name("COPY");
+  add.text("--secret-file", "FILE", options.secret_file,
+           "The secret that signs tokens; a random one is made if the file is missing");
   add.count("--threads", options.server.threads, "Threads for connections and tables", 1, 256);
   add.text("--log-level", "LEVEL", options.log_level, "debug, info, warning or error");
   declare_limits(app, options.server.limits);

@@ -13,6 +13,7 @@ struct Options {
   std::string store = "baize.db";
   // Where to copy the store, in place of serving it.
   std::optional<std::string> backup;
+  std::string secret_file;
   std::string log_level = "info";
 };
 
