@@ -147,7 +147,8 @@ void declare_limits(CLI::App& app, Limits& limits) {
 
 // A summary, or a page with its zones, must always fit a frame.
 void check_frame_holds_zones(const Limits& limits) {
-  const std::size_t needed = 2 * (limits.zones_per_table + 2) * (kRowBytes + limits.text_bytes);
+  const std::size_t needed =
+      2 * (limits.zones_per_table + 2) * (kRowBytes + limits.text_bytes) + kMostDenominations * 24;
   if (limits.frame_bytes >= needed) return;
   throw CLI::ValidationError("--max-frame-bytes", "must be at least " + std::to_string(needed) +
                                                       " to hold " +

@@ -64,6 +64,12 @@ constexpr Rect bounds(const Shape& shape) {
   return std::visit([](const auto& kind) { return bounds(kind); }, shape);
 }
 
+// What both hold. If that is nothing, a least coordinate is above its greatest.
+constexpr Rect clipped(const Rect& a, const Rect& b) {
+  return {std::max(a.min_x, b.min_x), std::max(a.min_y, b.min_y), std::min(a.max_x, b.max_x),
+          std::min(a.max_y, b.max_y)};
+}
+
 // The least rect that holds both.
 constexpr Rect joined(const Rect& a, const Rect& b) {
   return {std::min(a.min_x, b.min_x), std::min(a.min_y, b.min_y), std::max(a.max_x, b.max_x),

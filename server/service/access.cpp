@@ -35,6 +35,8 @@ v1::Role least_role(v1::Request::BodyCase body) {
     case v1::Request::kDeleteTable:
     case v1::Request::kSetZones:
     case v1::Request::kRemoveZones:
+    case v1::Request::kOpenRound:
+    case v1::Request::kSeal:
     case v1::Request::BODY_NOT_SET:
       break;
   }

@@ -73,9 +73,9 @@ void Keys::remember(const stored::Key& key) {
   if (const auto expired = answers.find(key.counter()); expired != answers.end())
     forget(subject, series, expired);
 
-  const auto added = answers.emplace_hint(
-      answers.end(), key.counter(),
-      Answer{key.fingerprint(), key.time(), key.epoch(), key.sequence(), key.result()});
+  const auto added = answers.emplace_hint(answers.end(), key.counter(),
+                                          Answer{key.fingerprint(), key.time(), key.epoch(),
+                                                 key.sequence(), key.round(), key.result()});
   subject.room += room_for(added->second);
   room_ += room_for(added->second);
 }
@@ -115,6 +115,7 @@ void Keys::save(Milliseconds now, const std::function<void(stored::Key&)>& take)
         key.set_time(answer.time);
         key.set_epoch(answer.epoch);
         key.set_sequence(answer.sequence);
+        key.set_round(answer.round);
         key.set_result(answer.result);
         take(key);
       }

@@ -22,6 +22,7 @@ class Keys {
     Milliseconds time;
     std::uint64_t epoch;
     std::uint64_t sequence;
+    std::uint64_t round;
     std::string result;
   };
 

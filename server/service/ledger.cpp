@@ -55,8 +55,7 @@ std::uint64_t Ledger::epoch() const { return table_ ? 1 + (life_ + generation_) 
 void Ledger::answer(const Call& call, Milliseconds now, Runtime& runtime, Outcome& outcome) {
   v1::Reply& reply = outcome.reply;
   reply.set_id(call.request.id());
-  reply.set_epoch(epoch());
-  reply.set_sequence(table_ ? table_->sequence() : 0);
+  stamp(reply);
   try {
     if (kind_of(call.request) == Kind::kCommand) {
       command(call, now, runtime, outcome);
@@ -67,6 +66,21 @@ void Ledger::answer(const Call& call, Milliseconds now, Runtime& runtime, Outcom
     BAIZE_INVARIANT(!outcome.has_changed);
     *reply.mutable_refusal() = refused.refusal();
   }
+}
+
+void Ledger::stamp(v1::Reply& reply) const {
+  if (!table_) return;
+  reply.set_epoch(epoch());
+  reply.set_sequence(table_->sequence());
+  reply.set_round(table_->game().round.number);
+}
+
+Milliseconds Ledger::deadline() const {
+  return table_ && table_->game().round.is_running_out() ? table_->game().round.deadline : 0;
+}
+
+void Ledger::seal(Milliseconds now, Outcome& outcome) {
+  run(table::plan_seal(*table_), now, outcome);
 }
 
 const table::Table& Ledger::existing() const {
@@ -88,6 +102,7 @@ void Ledger::query(const v1::Request& request, v1::Reply& reply) const {
 
 void Ledger::command(const Call& call, Milliseconds now, Runtime& runtime, Outcome& outcome) {
   const v1::Request& request = call.request;
+  const bool has_result = request.has_change() || request.has_open_round();
   v1::Reply& reply = outcome.reply;
   if (request.has_key()) {
     if (const Keys::Answer* first =
@@ -95,26 +110,21 @@ void Ledger::command(const Call& call, Milliseconds now, Runtime& runtime, Outco
       reply.set_repeated_key(true);
       reply.set_epoch(first->epoch);
       reply.set_sequence(first->sequence);
-      if (request.has_change()) reply.mutable_change()->ParseFromString(first->result);
+      reply.set_round(first->round);
+      if (has_result) reply.mutable_change()->ParseFromString(first->result);
       return;
     }
   }
-  table::Plan plan = check(call);
+  table::Plan plan = check(call, now, runtime);
 
-  outcome.has_changed = true;
   if (!table_) {
     life_ = 1 + runtime.random() % kMostValue;
     table_.emplace();
     outcome.entry.set_life(life_);
   }
-  table::Effects effects{outcome.update, *outcome.entry.mutable_fact(), *reply.mutable_change()};
-  table_->run(std::move(plan), now, limits_, effects);
-  outcome.is_oversized = effects.is_oversized;
-  outcome.update.set_table(name_);
+  run(std::move(plan), now, outcome);
   if (!request.note().empty()) outcome.update.set_note(request.note());
-  if (!request.has_change()) reply.clear_change();
-  reply.set_epoch(epoch());
-  reply.set_sequence(table_->sequence());
+  if (!has_result) reply.clear_change();
 
   if (request.has_delete_table()) {
     outcome.update.set_deleted(true);
@@ -125,7 +135,17 @@ void Ledger::command(const Call& call, Milliseconds now, Runtime& runtime, Outco
   if (request.has_key()) remember(call, now, outcome);
 }
 
-table::Plan Ledger::check(const Call& call) {
+void Ledger::run(table::Plan plan, Milliseconds now, Outcome& outcome) {
+  outcome.has_changed = true;
+  table::Effects effects{outcome.update, *outcome.entry.mutable_fact(),
+                         *outcome.reply.mutable_change()};
+  table_->run(std::move(plan), now, limits_, effects);
+  outcome.is_oversized = effects.is_oversized;
+  outcome.update.set_table(name_);
+  stamp(outcome.reply);
+}
+
+table::Plan Ledger::check(const Call& call, Milliseconds now, Runtime& runtime) {
   const v1::Request& request = call.request;
   const bool creates = request.has_create_table();
   if (creates && table_)
@@ -136,7 +156,8 @@ table::Plan Ledger::check(const Call& call) {
     refuse(v1::CODE_WRONG_EPOCH, "is not the table's epoch: it was deleted or restored since",
            conditions.child("epoch"));
   }
-  const table::Terms terms{limits_,
+  if (!random_) random_.emplace(runtime.random());
+  const table::Terms terms{limits_, now, *random_,
                            call.grant.role == v1::ROLE_DEALER ? nullptr : &call.grant.subject};
   if (!creates) return table::check(*table_, request, terms);
 
@@ -158,6 +179,7 @@ void Ledger::remember(const Call& call, Milliseconds now, Outcome& outcome) {
   key.set_time(now);
   key.set_epoch(outcome.reply.epoch());
   key.set_sequence(outcome.reply.sequence());
+  key.set_round(outcome.reply.round());
   outcome.reply.change().SerializeToString(key.mutable_result());
   keys_.remember(key);
 }
@@ -196,6 +218,7 @@ std::string Ledger::listing() const {
   v1::TableEntry entry;
   entry.set_sequence(table_->sequence());
   describe(table_->tally(), *entry.mutable_counts());
+  describe(table_->game().round, *entry.mutable_round());
   return entry.SerializeAsString();
 }
 

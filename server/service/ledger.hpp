@@ -13,6 +13,7 @@
 #include "service/runtime.hpp"
 #include "table/contents.hpp"
 #include "table/table.hpp"
+#include "table/terms.hpp"
 
 namespace baize::service {
 
@@ -59,6 +60,10 @@ class Ledger {
   // Answers a command or a query. For a watch it only judges whether there is a table.
   void answer(const Call& call, Milliseconds now, Runtime& runtime, Outcome& outcome);
 
+  // When the time limit runs out, or 0. From then on, `seal` must come before any other request.
+  Milliseconds deadline() const;
+  void seal(Milliseconds now, Outcome& outcome);
+
   // Null if there is none.
   const table::Table* table() const { return table_ ? &*table_ : nullptr; }
   std::uint64_t epoch() const;
@@ -74,7 +79,9 @@ class Ledger {
   const table::Table& existing() const;
   void query(const v1::Request& request, v1::Reply& reply) const;
   void command(const Call& call, Milliseconds now, Runtime& runtime, Outcome& outcome);
-  table::Plan check(const Call& call);
+  table::Plan check(const Call& call, Milliseconds now, Runtime& runtime);
+  void run(table::Plan plan, Milliseconds now, Outcome& outcome);
+  void stamp(v1::Reply& reply) const;
   void remember(const Call& call, Milliseconds now, Outcome& outcome);
 
   std::string name_;
@@ -85,6 +92,8 @@ class Ledger {
   // Drawn when the table was created.
   std::uint64_t life_;
   std::optional<table::Table> table_;
+  // Seeded by the first command.
+  std::optional<table::Random> random_;
   Keys keys_;
 };
 

@@ -1,5 +1,7 @@
 #include "service/live_table.hpp"
 
+#include <algorithm>
+#include <span>
 #include <utility>
 
 #include "baize/wire/framing.hpp"
@@ -41,6 +43,20 @@ std::shared_ptr<WatchNews> news_for(const Submission::Item& item) {
 }
 
 }  // namespace
+
+// What one request can give, on an arena.
+struct LiveTable::Messages {
+  explicit Messages(Arena& arena)
+      : reply(*Arena::CreateMessage<v1::ServerMessage>(&arena)),
+        update(*Arena::CreateMessage<v1::ServerMessage>(&arena)),
+        record(*Arena::CreateMessage<stored::Record>(&arena)),
+        outcome{*reply.mutable_reply(), *update.mutable_update(), *record.add_entries()} {}
+
+  v1::ServerMessage& reply;
+  v1::ServerMessage& update;
+  stored::Record& record;
+  Outcome outcome;
+};
 
 LiveTable::LiveTable(Context& context, std::string name, Retire retire)
     : context_(context),
@@ -100,6 +116,11 @@ void LiveTable::advance() {
 void LiveTable::serve() {
   const Milliseconds now = context_.runtime.wall_time();
   Arena arena(scratch_options());
+  if (const Milliseconds deadline = ledger_->deadline(); deadline != 0 && deadline <= now) {
+    Messages messages(arena);
+    ledger_->seal(now, messages.outcome);
+    record(messages);
+  }
   const auto has_room = [this] {
     return open_.journal.size() + open_.updates.frames.size() < context_.limits.uncommitted_bytes;
   };
@@ -112,6 +133,7 @@ void LiveTable::serve() {
     queue_.pop_front();
     next_item_ = 0;
   }
+  watch_deadline(now);
   if (committing_) return;
   if (open_.journal.empty()) {
     open_.outbox.send();
@@ -122,10 +144,8 @@ void LiveTable::serve() {
 
 void LiveTable::answer(const Submission& submission, const Submission::Item& item, Milliseconds now,
                        Arena& arena) {
-  auto& reply = *Arena::CreateMessage<v1::ServerMessage>(&arena);
-  auto& update = *Arena::CreateMessage<v1::ServerMessage>(&arena);
-  auto& record = *Arena::CreateMessage<stored::Record>(&arena);
-  Outcome outcome{*reply.mutable_reply(), *update.mutable_update(), *record.add_entries()};
+  Messages messages(arena);
+  Outcome& outcome = messages.outcome;
   if (submission.from->is_superseded()) {
     outcome.reply.set_id(item.request->id());
     *outcome.reply.mutable_refusal() =
@@ -135,11 +155,7 @@ void LiveTable::answer(const Submission& submission, const Submission::Item& ite
                     outcome);
   }
   if (outcome.reply.has_refusal()) context_.observer->refused(outcome.reply.refusal().code());
-  if (outcome.has_changed) {
-    // Encoded records that stand side by side read as one.
-    record.AppendToString(&open_.journal);
-    audience_.encode(update, outcome.reply.epoch(), outcome.is_oversized, open_.updates);
-  }
+  if (outcome.has_changed) record(messages);
 
   std::shared_ptr<WatchNews> news = news_for(item);
   if (news && outcome.reply.has_refusal()) {
@@ -149,7 +165,31 @@ void LiveTable::answer(const Submission& submission, const Submission::Item& ite
     audience_.start(*ledger_, item.request->watch(), submission.from, *news);
   }
   std::string& frames = open_.outbox.add(submission, item, std::move(news));
-  if (item.ticket == 0) wire::append_frame(frames, reply);
+  if (item.ticket == 0) wire::append_frame(frames, messages.reply);
+}
+
+void LiveTable::record(const Messages& messages) {
+  // Encoded records that stand side by side read as one.
+  messages.record.AppendToString(&open_.journal);
+  audience_.encode(messages.update, messages.outcome.reply.epoch(), messages.outcome.is_oversized,
+                   open_.updates);
+}
+
+void LiveTable::watch_deadline(Milliseconds now) {
+  // Timers cannot be cancelled and the wall clock can jump, so none is set for longer than this.
+  constexpr Milliseconds kLongestTimer = 1'000;
+  if (ledger_->deadline() == 0) return;
+  const Milliseconds delay = std::min(ledger_->deadline() - now, kLongestTimer);
+  const Milliseconds due = context_.runtime.steady_time() + delay;
+  if (next_deadline_check_ != 0 && next_deadline_check_ <= due) return;
+  next_deadline_check_ = due;
+  post_after(delay, &LiveTable::check_deadline);
+}
+
+void LiveTable::check_deadline() {
+  if (context_.runtime.steady_time() < next_deadline_check_) return;
+  next_deadline_check_ = 0;
+  if (phase_ == Phase::kServing) serve();
 }
 
 void LiveTable::refuse_queue(const v1::Refusal& refusal) {

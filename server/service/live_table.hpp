@@ -37,6 +37,8 @@ class LiveTable : public std::enable_shared_from_this<LiveTable> {
  private:
   enum class Phase : std::uint8_t { kUnloaded, kLoading, kServing, kDamaged, kRetired };
 
+  struct Messages;
+
   // One commit's worth of work.
   struct Batch {
     std::string journal;
@@ -52,6 +54,9 @@ class LiveTable : public std::enable_shared_from_this<LiveTable> {
   void serve();
   void answer(const Submission& submission, const Submission::Item& item, Milliseconds now,
               google::protobuf::Arena& arena);
+  void record(const Messages& messages);
+  void watch_deadline(Milliseconds now);
+  void check_deadline();
   void refuse_queue(const v1::Refusal& refusal);
 
   void start_loading();
@@ -92,6 +97,8 @@ class LiveTable : public std::enable_shared_from_this<LiveTable> {
 
   Milliseconds last_used_ = 0;
   bool awaits_idle_check_ = false;
+  // On the steady clock, or 0 if no timer is set for the round's time limit.
+  Milliseconds next_deadline_check_ = 0;
   Milliseconds next_wake_ = 0;
   bool awaits_wake_ = false;
 };

@@ -45,6 +45,8 @@ Kind kind_of(const v1::Request& request) {
     case v1::Request::kDeleteTable:
     case v1::Request::kSetZones:
     case v1::Request::kRemoveZones:
+    case v1::Request::kOpenRound:
+    case v1::Request::kSeal:
       return Kind::kCommand;
     case v1::Request::kGetSummary:
     case v1::Request::kListChips:
@@ -100,6 +102,8 @@ std::size_t weight(const v1::Request& request, std::size_t frame_bytes, const Li
       if (removal.all() || removal.has_matching()) return parsed + limits.frame_bytes;
       return parsed + static_cast<std::size_t>(removal.ids_size()) * limits.total_row_bytes();
     }
+    case v1::Request::kOpenRound:
+      return parsed + (request.open_round().clear() ? limits.frame_bytes : 0);
     case v1::Request::kGetSummary:
     case v1::Request::kListChips:
     case v1::Request::kHit:

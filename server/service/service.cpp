@@ -19,7 +19,7 @@ constexpr std::size_t kListedAtOnce = 1'000;
 // A page's name must not give away a table that the grant does not cover, so this reads on to the
 // next table that it does.
 void fill_page(store::Store& store, const Grant& grant, std::string after, std::size_t count,
-               v1::TablePage& page) {
+               Milliseconds now, v1::TablePage& page) {
   for (auto found = store.list(after, kListedAtOnce); !found.empty();
        found = store.list(after, kListedAtOnce)) {
     for (const store::Listed& listed : found) {
@@ -32,6 +32,9 @@ void fill_page(store::Store& store, const Grant& grant, std::string after, std::
       // A damaged entry must not hide the table.
       if (!entry.ParseFromString(listed.listing)) entry.Clear();
       entry.set_name(listed.table);
+      // A table that is not in memory is sealed as it loads, before anything can reach it.
+      if (entry.round().deadline() != 0 && entry.round().deadline() <= now)
+        entry.mutable_round()->set_sealed(true);
     }
     after = found.back().table;
   }
@@ -80,7 +83,8 @@ void Service::list_tables(Submission submission) {
     v1::Reply& reply = *message.mutable_reply();
     reply.set_id(item.request->id());
     try {
-      fill_page(context_.store, *submission.grant, query.page(), count, *reply.mutable_tables());
+      fill_page(context_.store, *submission.grant, query.page(), count,
+                context_.runtime.wall_time(), *reply.mutable_tables());
     } catch (const store::Failure& failure) {
       spdlog::error("the tables cannot be listed: {}", failure.what());
       *reply.mutable_refusal() =

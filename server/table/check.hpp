@@ -11,4 +11,7 @@ namespace baize::table {
 // is judged on an empty table.
 Plan check(const Table& table, const v1::Request& request, const Terms& terms);
 
+// For a time limit that has run out, as for a Seal.
+Plan plan_seal(const Table& table);
+
 }  // namespace baize::table

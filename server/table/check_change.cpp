@@ -7,7 +7,7 @@
 
 #include "table/filter.hpp"
 #include "table/lattice.hpp"
-#include "table/refusal.hpp"
+#include "table/thrower.hpp"
 
 namespace baize::table {
 namespace {
@@ -19,6 +19,8 @@ class ChangeCheck {
         chips_(table.chips()),
         limits_(terms.limits),
         player_(terms.player),
+        settings_(table.game().settings),
+        thrower_(table, terms.random),
         value_(table.tally().value()) {}
 
   Plan check(const v1::Change& change) && {
@@ -30,8 +32,7 @@ class ChangeCheck {
                     root_);
 
     if (player_ != nullptr && named == 0 && !change.remove().has_matching()) {
-      refuse(v1::CODE_NOT_ALLOWED, "a player's change must drop, move or remove chips of their own",
-             root_);
+      refuse(v1::CODE_NOT_ALLOWED, "a player's change must drop, move or remove chips", root_);
     }
 
     if (change.has_remove()) check_removal(change.remove(), root_.child("remove"));
@@ -60,7 +61,7 @@ class ChangeCheck {
     for (int index = 0; index < removal.ids_size(); ++index) {
       const Field entry = field.child("ids", index);
       plan_.removed.push_back(claim(removal.ids(index), entry));
-      require_own(plan_.removed.back(), entry);
+      check_right_to_remove(plan_.removed.back(), entry);
     }
     if (removal.has_matching()) check_matching(removal.matching(), field.child("matching"));
     if (removal.all() && player_ != nullptr)
@@ -75,6 +76,7 @@ class ChangeCheck {
       refuse(v1::CODE_INVALID_ARGUMENT,
              "name a zone, an owner or a tag, or set `all` to clear the table", field);
     }
+    require_right(settings_.players.may_remove, "remove chips", field);
     if (player_ != nullptr)
       matching.set_owner(owner(matching.has_owner(), matching.owner(), field));
     const Filter& filter = filter_.emplace(matching, table_, field);
@@ -84,32 +86,107 @@ class ChangeCheck {
   }
 
   void check_move(const v1::Move& move, const Field& field) {
+    require_right(settings_.players.may_move, "move chips", field);
     const Slot slot = claim(move.id(), field.child("id"));
     require_own(slot, field.child("id"));
     if (!move.has_to()) refuse(v1::CODE_INVALID_ARGUMENT, "is missing", field.child("to"));
-    const auto [x, y] = read_point(move.to(), field.child("to"));
-    plan_.moves.push_back({slot, {x, y, table_.pile().circle(slot).radius}});
+    plan_.moves.push_back(
+        {slot, place(move.to(), table_.pile().circle(slot).radius, field.child("to"))});
     check_crowd(plan_.moves.back().circle, field);
   }
 
   void check_drop(const v1::Drop& drop, const Field& field) {
-    if (!drop.has_at()) refuse(v1::CODE_INVALID_ARGUMENT, "is missing", field.child("at"));
-    const auto [x, y] = read_point(drop.at(), field.child("at"));
-    const geometry::Circle circle{x, y, read_chip_radius(drop.radius(), field.child("radius"))};
-    if (player_ != nullptr && circle.radius > limits_.player_radius) {
-      refuse(v1::CODE_LIMIT_EXCEEDED,
-             "the limit is " + to_text(limits_.player_radius) + " for a player's chip",
-             field.child("radius"), geometry::to_units(limits_.player_radius));
-    }
     require_at_most(drop.value(), kMostValue, "for a chip's value", field.child("value"));
     require_at_most(value_ += drop.value(), kMostValue, "for a table's value",
                     field.child("value"));
     require_at_most(drop.owner().size(), limits_.text_bytes, "bytes", field.child("owner"));
     require_at_most(drop.tag().size(), limits_.text_bytes, "bytes", field.child("tag"));
-    check_crowd(circle, field);
-    plan_.drops.push_back(
-        {circle, drop.value(), owner(!drop.owner().empty(), drop.owner(), field), drop.tag()});
+    Plan::Drop planned{
+        {}, drop.value(), owner(!drop.owner().empty(), drop.owner(), field), drop.tag(), kNoZone};
+    if (drop.has_zone()) {
+      require_right(settings_.players.may_throw, "throw chips", field.child("zone"));
+      const Zone& zone = find_zone(table_.zones(), drop.zone(), field.child("zone"));
+      planned.circle = aim(zone, radius(drop, field), field.child("zone"));
+      planned.thrown_into = zone.number;
+    } else {
+      if (!drop.has_at())
+        refuse(v1::CODE_INVALID_ARGUMENT, "is missing, and so is a zone to throw into",
+               field.child("at"));
+      require_right(settings_.players.may_place, "place chips", field.child("at"));
+      planned.circle = place(drop.at(), radius(drop, field), field.child("at"));
+    }
+    check_crowd(planned.circle, field);
+    plan_.drops.push_back(planned);
   }
+
+  geometry::Length radius(const v1::Drop& drop, const Field& parent) const {
+    const Field field = parent.child("radius");
+    if (!settings_.denominations.empty()) return radius_of_denomination(drop, parent);
+    const geometry::Length given = read_chip_radius(drop.radius(), field);
+    if (player_ != nullptr && given > limits_.player_radius) {
+      refuse(v1::CODE_LIMIT_EXCEEDED,
+             "the limit is " + to_text(limits_.player_radius) + " for a player's chip", field,
+             geometry::to_units(limits_.player_radius));
+    }
+    return given;
+  }
+
+  geometry::Length radius_of_denomination(const v1::Drop& drop, const Field& parent) const {
+    const auto found = settings_.denominations.find(drop.value());
+    if (found == settings_.denominations.end()) {
+      std::string values;
+      for (const auto& known : settings_.denominations)
+        values += (values.empty() ? "" : ", ") + std::to_string(known.first);
+      refuse(v1::CODE_NOT_A_DENOMINATION,
+             std::to_string(drop.value()) + " is not one of this table's values: " + values,
+             parent.child("value"));
+    }
+    if (drop.radius() != 0 &&
+        read_chip_radius(drop.radius(), parent.child("radius")) != found->second) {
+      refuse(v1::CODE_NOT_A_DENOMINATION,
+             "must be " + to_text(found->second) + " for this value, or left out",
+             parent.child("radius"));
+    }
+    return found->second;
+  }
+
+  geometry::Circle place(const v1::Point& point, geometry::Length radius,
+                         const Field& field) const {
+    const geometry::Point center = read_point(point, field);
+    if (!settings_.is_in_bounds(center))
+      refuse(v1::CODE_OUT_OF_BOUNDS, "is outside the table's bounds", field);
+    return {center.x, center.y, radius};
+  }
+
+  geometry::Circle aim(const Zone& zone, geometry::Length radius, const Field& field) {
+    const std::optional<geometry::Circle> spot = thrower_.aim(zone, radius);
+    if (!spot) {
+      refuse(v1::CODE_NO_SPOT,
+             "a chip of radius " + to_text(radius) + " finds no spot that counts for zone \"" +
+                 zone.name + "\"",
+             field);
+    }
+    return *spot;
+  }
+
+  void require_right(bool is_granted, const char* action, const Field& field) const {
+    if (player_ != nullptr && !is_granted)
+      refuse(v1::CODE_NOT_ALLOWED, std::string("players may not ") + action + " on this table",
+             field);
+  }
+
+  void check_right_to_remove(Slot slot, const Field& field) const {
+    const PlayerRights& rights = settings_.players;
+    if (player_ == nullptr || (rights.may_remove && is_own(slot))) return;
+    if (rights.may_pick) {
+      require_exposed(table_, slot, field);
+    } else {
+      require_right(rights.may_remove, "remove chips", field);
+      require_own(slot, field);
+    }
+  }
+
+  bool is_own(Slot slot) const { return chips_.labels().text(chips_[slot].owner) == *player_; }
 
   // A player acts as their own subject, whether they say so or not.
   const std::string& owner(bool is_given, const std::string& given, const Field& parent) const {
@@ -120,7 +197,7 @@ class ChangeCheck {
   }
 
   void require_own(Slot slot, const Field& field) const {
-    if (player_ != nullptr && chips_.labels().text(chips_[slot].owner) != *player_) {
+    if (player_ != nullptr && !is_own(slot)) {
       refuse(v1::CODE_NOT_ALLOWED,
              "chip " + std::to_string(chips_[slot].id) + " is not this player's", field);
     }
@@ -169,6 +246,8 @@ class ChangeCheck {
   const Chips& chips_;
   const Limits& limits_;
   const std::string* player_;
+  const Settings& settings_;
+  Thrower thrower_;
   const Field root_{"change"};
 
   Plan plan_;
@@ -179,6 +258,12 @@ class ChangeCheck {
 };
 
 }  // namespace
+
+void require_exposed(const Table& table, Slot slot, const Field& field) {
+  if (table.pile().state(slot) == coverage::State::kExposed) return;
+  refuse(v1::CODE_NOT_EXPOSED,
+         "another chip lies on chip " + std::to_string(table.chips()[slot].id), field);
+}
 
 Plan check_change(const Table& table, const v1::Change& change, const Terms& terms) {
   return ChangeCheck(table, terms).check(change);

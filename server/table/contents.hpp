@@ -5,6 +5,7 @@
 
 #include "geometry/shapes.hpp"
 #include "table/chips.hpp"
+#include "table/game.hpp"
 #include "table/zones.hpp"
 
 namespace baize::table {
@@ -16,6 +17,7 @@ struct Contents {
   // By slot.
   std::vector<geometry::Circle> circles;
   Zones zones;
+  Game game;
 
   void compact() {
     Slot kept = 0;

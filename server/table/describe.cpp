@@ -37,6 +37,8 @@ void describe(const Table& table, v1::Summary& out) {
     describe(zone.number, table.tally().total(zone.number), *out.add_totals());
   }
   out.set_checksum(table.tally().checksum());
+  describe(table.game().round, *out.mutable_round());
+  describe(table.game().settings, *out.mutable_settings());
 }
 
 void describe(const Zone& zone, v1::Zone& out) {
@@ -45,6 +47,24 @@ void describe(const Zone& zone, v1::Zone& out) {
   write_shape(zone.shape, *out.mutable_shape());
   out.set_priority(zone.priority);
   out.set_accepts(static_cast<v1::Contact>(zone.accepts));
+  out.set_budget(zone.budget);
+  out.set_stack(zone.is_stack);
+}
+
+void describe(const Round& round, v1::Round& out) {
+  out.set_number(round.number);
+  out.set_sealed(round.is_sealed);
+  out.set_deadline(round.deadline);
+}
+
+void describe(const Settings& settings, v1::Settings& out) {
+  for (const auto& [value, radius] : settings.denominations) {
+    v1::Denomination& denomination = *out.add_denominations();
+    denomination.set_value(value);
+    denomination.set_radius(geometry::to_units(radius));
+  }
+  if (settings.bounds) write_shape(*settings.bounds, *out.mutable_bounds());
+  write_rights(settings.players, *out.mutable_players());
 }
 
 void describe(const Tally& tally, v1::Counts& out) {

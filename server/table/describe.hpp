@@ -10,6 +10,8 @@ namespace baize::table {
 void describe(const Table& table, Slot slot, v1::Chip& out);
 void describe(const Table& table, v1::Summary& out);
 void describe(const Zone& zone, v1::Zone& out);
+void describe(const Round& round, v1::Round& out);
+void describe(const Settings& settings, v1::Settings& out);
 void describe(const Tally& tally, v1::Counts& out);
 void describe(ZoneNumber zone, const Total& total, v1::ZoneTotal& out);
 void describe(const OwnerTotal& row, v1::OwnerTotal& out);

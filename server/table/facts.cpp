@@ -55,8 +55,32 @@ Zone read_zone(const stored::Zone& zone) {
   expect(!zone.name().empty() && zone.number() >= 1 && zone.number() <= kMostZones &&
              zone.accepts() >= 1 && zone.accepts() <= 3,
          "a zone is out of range");
-  return {zone.name(), zone.number(), read_shape(zone.shape()), zone.priority(),
-          static_cast<geometry::Contact>(zone.accepts())};
+  return {zone.name(),
+          zone.number(),
+          read_shape(zone.shape()),
+          zone.priority(),
+          static_cast<geometry::Contact>(zone.accepts()),
+          zone.budget(),
+          zone.stack()};
+}
+
+Settings read_settings(const stored::Settings& stored) {
+  Settings settings;
+  for (const auto& denomination : stored.denominations()) {
+    settings.denominations[denomination.value()] =
+        read_circle(0, 0, denomination.radius(), 1).radius;
+  }
+  if (stored.has_bounds()) settings.bounds = read_shape(stored.bounds());
+  settings.players = read_rights(stored);
+  return settings;
+}
+
+Seals::Seal read_seal(const stored::Seal& stored) {
+  Seals::Seal seal{stored.round(), {}};
+  seal.totals.reserve(static_cast<std::size_t>(stored.rows_size()));
+  for (const auto& row : stored.rows())
+    seal.totals.push_back({row.zone(), row.owner(), {row.count(), row.value()}});
+  return seal;
 }
 
 Slot find_chip(Chips& chips, std::uint64_t id) {
@@ -119,6 +143,35 @@ void write_zone(const Zone& zone, stored::Zone& out) {
   write_shape(zone.shape, *out.mutable_shape());
   out.set_priority(zone.priority);
   out.set_accepts(static_cast<std::uint32_t>(zone.accepts));
+  out.set_budget(zone.budget);
+  out.set_stack(zone.is_stack);
+}
+
+void write_settings(const Settings& settings, stored::Settings& out) {
+  for (const auto& [value, radius] : settings.denominations) {
+    stored::Settings::Denomination& denomination = *out.add_denominations();
+    denomination.set_value(value);
+    denomination.set_radius(radius);
+  }
+  if (settings.bounds) write_shape(*settings.bounds, *out.mutable_bounds());
+  write_rights(settings.players, out);
+}
+
+void write_round(const Round& round, stored::Round& out) {
+  out.set_number(round.number);
+  out.set_sealed(round.is_sealed);
+  out.set_deadline(round.deadline);
+}
+
+void write_seal(const Seals::Seal& seal, stored::Seal& out) {
+  out.set_round(seal.round);
+  for (const OwnerTotal& total : seal.totals) {
+    stored::Seal::Row& row = *out.add_rows();
+    row.set_zone(total.zone);
+    row.set_owner(total.owner);
+    row.set_count(total.total.count);
+    row.set_value(total.total.value);
+  }
 }
 
 void replay(const stored::Fact& fact, Contents& contents) {
@@ -151,6 +204,12 @@ void replay(const stored::Fact& fact, Contents& contents) {
     contents.zones.remove(number);
   }
   for (const stored::Zone& zone : fact.zones_set()) contents.zones.set(read_zone(zone));
+
+  Game& game = contents.game;
+  if (fact.has_settings()) game.settings = read_settings(fact.settings());
+  if (fact.has_round())
+    game.round = {fact.round().number(), fact.round().sealed(), fact.round().deadline()};
+  if (fact.has_seal()) game.seals.add(read_seal(fact.seal()));
 }
 
 }  // namespace baize::table

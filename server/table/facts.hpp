@@ -34,6 +34,9 @@ class ChipWriter {
 };
 
 void write_zone(const Zone& zone, stored::Zone& out);
+void write_settings(const Settings& settings, stored::Settings& out);
+void write_round(const Round& round, stored::Round& out);
+void write_seal(const Seals::Seal& seal, stored::Seal& out);
 
 // Throws Damaged if the fact does not fit the contents.
 void replay(const stored::Fact& fact, Contents& contents);

@@ -12,6 +12,10 @@ inline constexpr std::uint64_t kMostValue = (std::uint64_t{1} << 53U) - 1;
 inline constexpr std::size_t kMostZones = 2047;
 // Names stand in logs and in the store's index.
 inline constexpr std::size_t kTableNameBytes = 64;
+// With the zones, they must fit a summary.
+inline constexpr std::size_t kMostDenominations = 64;
+// Rounds whose sealed totals a table keeps.
+inline constexpr std::size_t kSealsKept = 100;
 // Bounds the encoding of a zone, a total or a chip without its contacts, apart from their texts.
 inline constexpr std::size_t kRowBytes = 96;
 

@@ -8,6 +8,7 @@
 #include "coverage/repair.hpp"
 #include "geometry/shapes.hpp"
 #include "table/chips.hpp"
+#include "table/game.hpp"
 #include "table/zones.hpp"
 
 namespace baize::table {
@@ -24,6 +25,8 @@ struct Plan {
     std::uint64_t value;
     std::string_view owner;
     std::string_view tag;
+    // The zone that it was thrown into, whose budget may override the spot.
+    ZoneNumber thrown_into;
   };
   struct ZoneEdit {
     Zones zones;
@@ -38,6 +41,9 @@ struct Plan {
   std::optional<coverage::Repair> repair;
   std::vector<Drop> drops;
   std::optional<ZoneEdit> zone_edit;
+  std::optional<Settings> settings;
+  // The round after the command, if it changes.
+  std::optional<Round> round;
 };
 
 }  // namespace baize::table

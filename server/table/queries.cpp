@@ -29,6 +29,19 @@ std::uint64_t read_z(const std::string& page, std::uint64_t if_empty, const Fiel
   return z;
 }
 
+const OwnerTotals& sealed_totals(const Game& game, std::uint64_t round) {
+  for (const Seals::Seal& seal : game.seals.all()) {
+    if (seal.round == round) return seal.totals;
+  }
+  const Field root("get_totals");
+  refuse(v1::CODE_SEAL_NOT_FOUND,
+         "round " + std::to_string(round) +
+             (round >= game.round.number
+                  ? " has not been sealed yet"
+                  : " is not among the last " + std::to_string(kSealsKept) + " that were sealed"),
+         root.child("round"));
+}
+
 class ChipPager {
  public:
   ChipPager(const Table& table, std::uint32_t page_size, const Limits& limits, v1::ChipPage& page)
@@ -121,7 +134,8 @@ void get_totals(const Table& table, const v1::GetTotals& query, const Limits& li
   // A page of totals is named by its first row.
   v1::OwnerTotal first;
   if (!first.ParseFromString(query.page())) refuse_page(Field("get_totals"));
-  const OwnerTotals& rows = table.totals();
+  const OwnerTotals& rows =
+      query.round() == 0 ? table.totals() : sealed_totals(table.game(), query.round());
   auto row = std::partition_point(rows.begin(), rows.end(), [&first](const OwnerTotal& other) {
     return std::tie(other.zone, other.owner) < std::tie(first.zone(), first.owner());
   });

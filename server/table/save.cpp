@@ -27,8 +27,17 @@ void save(const Table& table, const std::function<void(stored::Fact&)>& take) {
     take(fact);
   }
 
+  for (const Seals::Seal& seal : table.game().seals.all()) {
+    stored::Fact fact;
+    fact.set_sequence(table.sequence());
+    write_seal(seal, *fact.mutable_seal());
+    take(fact);
+  }
+
   stored::Fact fact;
   fact.set_sequence(table.sequence());
+  write_settings(table.game().settings, *fact.mutable_settings());
+  write_round(table.game().round, *fact.mutable_round());
   fact.mutable_counters()->set_last_id(table.chips().counters().last_id);
   fact.mutable_counters()->set_last_z(table.chips().counters().last_z);
   for (const Zone& zone : table.zones().all()) write_zone(zone, *fact.add_zones_set());
@@ -37,8 +46,9 @@ void save(const Table& table, const std::function<void(stored::Fact&)>& take) {
 
 std::size_t saved_bytes(const Table& table) {
   constexpr std::size_t kChipBytes = 18;
+  constexpr std::size_t kSealedRowBytes = 32;
   return table.chips().size() * kChipBytes + table.chips().labels().bytes() +
-         table.zones().all().size() * kRowBytes;
+         table.zones().all().size() * kRowBytes + table.game().seals.rows() * kSealedRowBytes;
 }
 
 }  // namespace baize::table

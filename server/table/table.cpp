@@ -64,6 +64,17 @@ class Table::Run {
       }
     }
     for (const Slot slot : table_.slots()) reassign(slot, old_shapes, new_shapes);
+    table_.rebuild_budgets();
+  }
+
+  void change_round(const Round& round) {
+    table_.game_.round = round;
+    describe(round, *update_.mutable_round());
+    write_round(round, *fact_.mutable_round());
+    if (!round.is_sealed) return;
+    Seals& seals = table_.game_.seals;
+    seals.add({round.number, table_.totals()});
+    write_seal(seals.all().back(), *fact_.mutable_seal());
   }
 
  private:
@@ -76,9 +87,14 @@ class Table::Run {
     std::uint64_t by;
   };
 
-  void add(Slot slot) { table_.tally_.add(chips_[slot], pile_.circle(slot), pile_.state(slot)); }
+  void add(Slot slot) {
+    table_.tally_.add(chips_[slot], pile_.circle(slot), pile_.state(slot));
+    if (is_visible(pile_.state(slot)))
+      table_.budgets_.show(chips_[slot], pile_.circle(slot).radius);
+  }
   void subtract(Slot slot) {
     table_.tally_.subtract(chips_[slot], pile_.circle(slot), pile_.state(slot));
+    table_.budgets_.hide(chips_[slot], pile_.circle(slot).radius);
   }
 
   void clear() {
@@ -86,6 +102,7 @@ class Table::Run {
     chips_.clear();
     pile_ = coverage::Pile();
     table_.tally_.clear();
+    table_.rebuild_budgets();
     update_.set_cleared(true);
     fact_.set_cleared(true);
   }
@@ -121,8 +138,12 @@ class Table::Run {
     ChipWriter writer(chips_.labels(), *fact_.mutable_dropped());
     for (const Plan::Drop& drop : drops) {
       const Slot slot = chips_.add(drop.value, drop.owner, drop.tag);
-      land(slot, drop.circle);
-      writer.add(drop.circle, chips_[slot]);
+      const std::optional<std::uint64_t> target =
+          table_.budgets_.target(drop.thrown_into, drop.circle.radius);
+      const geometry::Circle circle =
+          target ? pile_.circle(chips_.first_from(*target)) : drop.circle;
+      land(slot, circle);
+      writer.add(circle, chips_[slot]);
     }
   }
 
@@ -138,7 +159,11 @@ class Table::Run {
       Chip& chip = chips_[slot];
       table_.tally_.subtract(chip, pile_.circle(slot), from);
       table_.tally_.add(chip, pile_.circle(slot), to);
-      if (to == State::kCovered) burials_.push_back({slot, cause});
+      if (from == State::kCovered) table_.budgets_.show(chip, pile_.circle(slot).radius);
+      if (to == State::kCovered) {
+        table_.budgets_.hide(chip, pile_.circle(slot).radius);
+        burials_.push_back({slot, cause});
+      }
       if (slot >= first_new_ || chip.is_marked) continue;
       chip.is_marked = 1;
       earlier_.push_back({slot, from});
@@ -231,7 +256,10 @@ class Table::Run {
   std::size_t least_bytes_ = 0;
 };
 
-Table::Table(Contents contents) : sequence_(contents.sequence), zones_(std::move(contents.zones)) {
+Table::Table(Contents contents)
+    : sequence_(contents.sequence),
+      zones_(std::move(contents.zones)),
+      game_(std::move(contents.game)) {
   if (contents.chips.size() != contents.chips.slots()) contents.compact();
   chips_ = std::move(contents.chips);
   chips_.restore_id_order();
@@ -241,6 +269,13 @@ Table::Table(Contents contents) : sequence_(contents.sequence), zones_(std::move
     tally_.add(chips_[slot], pile_.circle(slot), pile_.state(slot));
   }
   tally_.take_changes([](ZoneNumber, const Total&) {});
+  rebuild_budgets();
+}
+
+void Table::rebuild_budgets() {
+  budgets_ = Budgets(zones_);
+  if (budgets_.empty()) return;
+  for (const Slot slot : pile_.visible()) budgets_.show(chips_[slot], pile_.circle(slot).radius);
 }
 
 void Table::run(Plan plan, std::uint64_t time, const Limits& limits, Effects& effects) {
@@ -248,6 +283,11 @@ void Table::run(Plan plan, std::uint64_t time, const Limits& limits, Effects& ef
   run.change_chips(plan);
   if (plan.zone_edit) run.change_zones(*plan.zone_edit);
   totals_.reset();
+  if (plan.settings) {
+    game_.settings = std::move(*plan.settings);
+    write_settings(game_.settings, *effects.fact.mutable_settings());
+  }
+  if (plan.round) run.change_round(*plan.round);
   if (chips_.wants_compaction()) {
     chips_.compact();
     pile_.compact();

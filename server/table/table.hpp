@@ -7,6 +7,7 @@
 #include "baize/v1/requests.pb.h"
 #include "baize/v1/watch.pb.h"
 #include "coverage/pile.hpp"
+#include "table/budgets.hpp"
 #include "table/contents.hpp"
 #include "table/facts.pb.h"
 #include "table/limits.hpp"
@@ -38,6 +39,7 @@ class Table {
   const Chips& chips() const { return chips_; }
   const coverage::Pile& pile() const { return pile_; }
   const Zones& zones() const { return zones_; }
+  const Game& game() const { return game_; }
   const Tally& tally() const { return tally_; }
 
   // The slots of all chips, bottom first.
@@ -47,11 +49,15 @@ class Table {
  private:
   class Run;
 
+  void rebuild_budgets();
+
   std::uint64_t sequence_;
   Chips chips_;
   coverage::Pile pile_;
   Zones zones_;
+  Game game_;
   Tally tally_;
+  Budgets budgets_;
   // Kept until the next command, so that paging through them sums the table once.
   mutable std::optional<OwnerTotals> totals_;
   // Kept between commands, so that a drop allocates nothing here.

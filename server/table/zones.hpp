@@ -21,6 +21,9 @@ struct Zone {
   geometry::Shape shape;
   std::int32_t priority = 0;
   geometry::Contact accepts = geometry::Contact::kCenter;
+  // 0 for none.
+  std::uint32_t budget = 0;
+  bool is_stack = false;
 };
 
 // A table's zones, by rising number.

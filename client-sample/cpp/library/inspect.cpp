@@ -34,6 +34,7 @@ std::string bad_text(const google::protobuf::RepeatedPtrField<v1::Zone>& zones, 
 
 std::string bad_text(const v1::Change& change) {
   for (int index = 0; index < change.drops_size(); ++index) {
+    if (!is_utf8(change.drops(index).zone())) return element("change.drops", index, ".zone");
     if (!is_utf8(change.drops(index).owner())) return element("change.drops", index, ".owner");
     if (!is_utf8(change.drops(index).tag())) return element("change.drops", index, ".tag");
   }
@@ -59,6 +60,8 @@ std::string bad_text(const v1::Request& request) {
       return bad_text(request.set_zones().zones(), "set_zones.zones");
     case v1::Request::kRemoveZones:
       return bad_text(request.remove_zones());
+    case v1::Request::kRenew:
+      return is_utf8(request.renew().token()) ? "" : "renew.token";
     case v1::Request::kListChips:
       return bad_text(request.list_chips().filter(), "list_chips.filter");
     default:
@@ -90,6 +93,8 @@ bool is_command(const v1::Request& request) {
     case v1::Request::kDeleteTable:
     case v1::Request::kSetZones:
     case v1::Request::kRemoveZones:
+    case v1::Request::kOpenRound:
+    case v1::Request::kSeal:
       return true;
     case v1::Request::kListTables:
     case v1::Request::kGetSummary:
@@ -152,6 +157,13 @@ bool rules_out_earlier_copies(v1::Code code) {
     case v1::CODE_CHIP_NOT_FOUND:
     case v1::CODE_ZONE_NOT_FOUND:
     case v1::CODE_WRONG_EPOCH:
+    case v1::CODE_NOT_ALLOWED:
+    case v1::CODE_SEALED:
+    case v1::CODE_WRONG_ROUND:
+    case v1::CODE_NOT_EXPOSED:
+    case v1::CODE_NOT_A_DENOMINATION:
+    case v1::CODE_OUT_OF_BOUNDS:
+    case v1::CODE_NO_SPOT:
       return true;
     default:
       return false;

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <utility>
+
+#include "geometry/shapes.hpp"
+#include "table/table.hpp"
+#include "table/terms.hpp"
+
+namespace baize::table {
+
+// Picks the spots for one command's throws. A draw budget may move them as they land.
+class Thrower {
+ public:
+  Thrower(const Table& table, Random& random) : table_(table), random_(random) {}
+
+  // A spot within the table's bounds that counts for the zone, if it finds one.
+  std::optional<geometry::Circle> aim(const Zone& zone, geometry::Length radius);
+
+ private:
+  std::optional<geometry::Circle> scatter(const Zone& zone, geometry::Length radius);
+  bool counts(const geometry::Circle& chip, const Zone& zone) const;
+
+  const Table& table_;
+  Random& random_;
+  // Zones and radii for which a search has failed, so that the next throw does not repeat it.
+  std::set<std::pair<ZoneNumber, geometry::Length>> hopeless_;
+};
+
+}  // namespace baize::table
