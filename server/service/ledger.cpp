@@ -23,13 +23,13 @@ void Replay::add(const std::string& record) {
   for (const stored::Entry& entry : parsed.entries()) {
     if (entry.life() != 0) {
       life_ = entry.life();
-      contents_ = {};
+      contents_.emplace();
     }
     if (entry.has_fact()) {
-      if (life_ == 0) throw table::Damaged("it changes a table that was never created");
-      table::replay(entry.fact(), contents_);
+      if (!contents_) throw table::Damaged("it changes a table that was never created");
+      table::replay(entry.fact(), *contents_);
     }
-    if (entry.deleted()) life_ = 0;
+    if (entry.deleted()) contents_.reset();
     if (entry.has_key()) keys_.remember(entry.key());
   }
 }
@@ -42,12 +42,12 @@ Ledger::Ledger(std::string name, Replay replay, std::uint64_t generation, const 
       census_(census),
       life_(replay.life_),
       keys_(std::move(replay.keys_)) {
-  if (life_ == 0) {
+  if (!replay.contents_) {
     census_.remove(name_);
     return;
   }
   census_.add(name_);
-  table_.emplace(std::move(replay.contents_));
+  table_.emplace(std::move(*replay.contents_));
 }
 
 std::uint64_t Ledger::epoch() const { return table_ ? 1 + (life_ + generation_) % kMostValue : 0; }

@@ -46,7 +46,7 @@ class Replay {
   friend class Ledger;
 
   std::uint64_t life_ = 0;
-  table::Contents contents_;
+  std::optional<table::Contents> contents_;
   Keys keys_;
 };
 
