@@ -256,6 +256,8 @@ class Table::Run {
   std::size_t least_bytes_ = 0;
 };
 
+Table::Table() = default;
+
 Table::Table(Contents contents)
     : sequence_(contents.sequence),
       zones_(std::move(contents.zones)),

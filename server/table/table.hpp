@@ -30,8 +30,9 @@ struct Effects {
 // a command into a plan or refuses it, and `run` carries the plan out.
 class Table {
  public:
+  Table();
   // Derives coverage, assignments and totals. It checks no limit.
-  explicit Table(Contents contents = {});
+  explicit Table(Contents contents);
 
   void run(Plan plan, std::uint64_t time, const Limits& limits, Effects& effects);
 
@@ -51,7 +52,7 @@ class Table {
 
   void rebuild_budgets();
 
-  std::uint64_t sequence_;
+  std::uint64_t sequence_ = 0;
   Chips chips_;
   coverage::Pile pile_;
   Zones zones_;
