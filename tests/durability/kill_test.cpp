@@ -1,4 +1,5 @@
-// BAIZE_KILLS sets the number of kills, and BAIZE_SEED the commands and the moments.
+// BAIZE_TEST_KILLS sets the number of kills, and BAIZE_TEST_FIRST_SEED the commands and the
+// moments.
 
 #include <gtest/gtest.h>
 
@@ -26,8 +27,8 @@ std::uint64_t setting(const char* variable, std::uint64_t preset) {
 }
 
 TEST(Kill, LosesNothingAndRepeatsNothing) {
-  const std::uint64_t kills = setting("BAIZE_KILLS", 8);
-  const std::uint64_t seed = setting("BAIZE_SEED", 1);
+  const std::uint64_t kills = setting("BAIZE_TEST_KILLS", 8);
+  const std::uint64_t seed = setting("BAIZE_TEST_FIRST_SEED", 1);
   std::mt19937_64 random(seed);
   const store::Scratch scratch;
   // With no slack, snapshots are written often.
