@@ -27,9 +27,9 @@ def test_create_tables_and_delete(baize):
     assert baize("create", "a") == "Created table a.\n"
     baize("place", "a", 0, 0, 1, "--value", 7)
     assert baize("tables") == (
-        "TABLE  SEQUENCE  COUNT  EXPOSED  PARTIAL  COVERED  VALUE\n"
-        "a             2      1        1        0        0      7\n"
-        "t             1      0        0        0        0      0\n")
+        "TABLE  SEQUENCE  COUNT  EXPOSED  PARTIAL  COVERED  VALUE  ROUND  SEALED  DEADLINE\n"
+        "a             2      1        1        0        0      7      1  false\n"
+        "t             1      0        0        0        0      0      1  false\n")
     assert baize("delete", "a") == "Deleted table a.\n"
     assert [table["table"] for table in baize.json("tables")] == ["t"]
 
@@ -77,10 +77,12 @@ def test_an_empty_result_is_no_error(baize):
 def test_show(game):
     assert game("show", "t") == (
         "Table t at sequence 7: 4 chips worth 130 (2 exposed, 1 partial, 1 covered).\n"
+        "Round 1 is open.\n"
+        "Players may place, throw, move, remove.\n"
         "\n"
-        "ZONE    SHAPE           PRIORITY  ACCEPTS  COUNT  VALUE\n"
-        "banker  rect -2 -2 4 4         0  center       3    130\n"
-        "tie     circle 3 0 1          -1  touch        0      0\n")
+        "ZONE    SHAPE           PRIORITY  ACCEPTS  BUDGET  STACK  COUNT  VALUE\n"
+        "banker  rect -2 -2 4 4         0  center           false      3    130\n"
+        "tie     circle 3 0 1          -1  touch            false      0      0\n")
     shown = game.json("show", "t")
     assert (shown["count"], shown["covered"], shown["value"]) == (4, 1, 130)
     assert shown["zones"][1]["shape"] == {"kind": "circle", "x": 3, "y": 0, "radius": 1}
@@ -147,17 +149,24 @@ def test_refusals_name_their_cause_and_change_nothing(game):
     before = game.json("show", "t")
     for words, cause in [
             (["create", "t"], "already"),
-            (["create", "a b"], "table"),
+            (["create", "a b"], "TABLE"),
             (["place", "nowhere", 0, 0, 1], "baize create"),
             (["chips", "nowhere", "--format", "csv"], "baize create"),
-            (["place", "t", 0, 0], "radius"),
-            (["place", "t", 0, 0, -1], "radius"),
-            (["place", "t", 100001, 0, 1], "100"),
-            (["place", "t", 0, 0, 1, "--owner", "a" * 65], "owner"),
+            (["place", "t", 0, 0], "no denominations to take a radius from, so give RADIUS"),
+            (["place", "t", 0, 0, -1], "baize: RADIUS must be at least 0.0001\n"),
+            (["place", "t", 100001, 0, 1], "baize: X must be at most 100000\n"),
+            (["place", "t", 0, 0, 1, "--owner", "a" * 65], "baize: --owner: the limit is 64"),
+            (["place", "t", 0, 0, 1, "--note", "a" * 1025], "baize: --note: the limit is 1024"),
+            (["throw", "t", "tie"], "so give --radius"),
+            (["throw", "t", "tie", "--radius", -1], "baize: --radius must be at least"),
+            (["throw", "t", "tie", "--radius", 1, "--count", 10 ** 12], "the limit is 10000 chips"),
+            (["chips", "t", "--zone", "z"], 'baize: there is no zone "z"'),
+            (["zone", "set", "t", "", "circle", 0, 0, 1], "baize: NAME is empty"),
+            (["totals", "t", "--round", 1], "baize: round 1 has not been sealed yet"),
             (["move", "t", 99, 0, 0], "99"),
             (["remove", "t", 1, 99], "99"),
             (["zone", "remove", "t", "player"], "baize show"),
-            (["hit", "t", "rect", 0, 0, -1, 1], "width")]:
+            (["hit", "t", "rect", 0, 0, -1, 1], "baize: WIDTH must be at least 0")]:
         assert cause in game.error(1, *words), words
     assert game.json("show", "t") == before
 

@@ -9,7 +9,7 @@ import pytest
 from harness import PATIENCE
 
 COMMANDS = ["create", "tables", "delete", "place", "import", "move", "remove", "zone", "zone set",
-            "zone remove", "show", "totals", "chips", "hit", "watch", "render"]
+            "zone remove", "show", "totals", "chips", "hit", "watch", "render", "throw", "open", "seal"]
 
 
 @pytest.fixture
@@ -29,11 +29,20 @@ def test_help_has_examples(offline, command):
     text = offline(*command.split(), "--help")
     assert f"Examples:\n  baize {command}" in text
     assert "BAIZE_SERVER" in text
+    assert offline("help", *command.split()) == text
+    assert offline("--format", "csv", "help", *command.split()) == text
 
 
 @pytest.mark.parametrize("words, mistake", [
     ([], "a command is required; see `baize --help`"),
     (["plase", "t"], 'unknown command "plase"'),
+    (["help", "plase"], 'unknown command "plase"'),
+    (["help", "zone", "add"], 'unknown command "add"; see `baize zone --help`'),
+    (["render", "t", "x.PNG"], 'render writes SVG, not PNG: name the file "x.svg"'),
+    (["throw", "t", "z", "--count", 0], "--count must be a whole number from 1"),
+    (["throw", "t", "z", "--count", 2, "--round", 0], "--round must be a whole number from 1"),
+    (["open", "t", "--seconds", 0], "--seconds must be from 0.001 to 4294967"),
+    (["zone", "set", "t", "z", "circle", 1, 2, 3, "--budget", -1], "--budget must be a whole"),
     (["zone"], "a command is required; see `baize zone --help`"),
     (["tables", "--colour"], 'unknown option "--colour"'),
     (["show", "t", "tables"], 'unexpected argument "tables"'),

@@ -84,3 +84,25 @@ def test_a_signal_ends_it_while_the_server_is_away(baize, server):
     wait_until(lambda: "lost the connection" in watcher.errors, "word of the loss")
     watcher.process.terminate()
     assert watcher.wait() == 0
+
+
+def test_a_killed_sqlite_server_leaves_no_gap_and_no_repeat(start_server, connect, tmp_path):
+    server = start_server(store=tmp_path / "a.db")
+    baize = connect(server.address)
+    baize("create", "t")
+    watcher = baize.watch("t")
+    baize("place", "t", 0, 0, 1)
+    watcher.wait_for_event("dropped")
+    # Held, so that it comes back to changes that it has missed.
+    watcher.process.send_signal(signal.SIGSTOP)
+    baize("place", "t", 2, 0, 1)
+    server.restart()
+    baize("place", "t", 4, 0, 1)
+    watcher.process.send_signal(signal.SIGCONT)
+    watcher.wait_for_event("caught_up", 2)
+    baize("place", "t", 6, 0, 1)
+    baize("delete", "t")
+    assert watcher.wait() == 0
+    assert len(watcher.events("snapshot")) == 1
+    assert [(event["sequence"], event["id"]) for event in watcher.events("dropped")] == [
+        (2, 1), (3, 2), (4, 3), (5, 4)]

@@ -5,7 +5,7 @@ find_package(nlohmann_json REQUIRED)
 # What the command reads and writes. It needs no server, so tests and fuzzers link it alone.
 add_library(baize_command_formats STATIC
   input/chip_file.cpp input/chip_header.cpp input/csv_reader.cpp input/encoding.cpp
-  input/numeral.cpp
+  input/json_tree.cpp input/layout.cpp input/numeral.cpp
   output/events.cpp output/listing.cpp output/record.cpp output/records.cpp output/text.cpp
   picture/chip_art.cpp picture/frame.cpp picture/labels.cpp picture/picture.cpp)
 target_include_directories(baize_command_formats PUBLIC ..)
@@ -14,9 +14,9 @@ target_link_libraries(baize_command_formats
   PRIVATE Boost::headers fmt::fmt nlohmann_json::nlohmann_json)
 
 add_executable(baize
-  arguments.cpp connection.cpp main.cpp process.cpp syntax.cpp
+  arguments.cpp connection.cpp main.cpp process.cpp refusals.cpp syntax.cpp
   commands/chips.cpp commands/common.cpp commands/import.cpp commands/queries.cpp
-  commands/tables.cpp commands/watching.cpp commands/zones.cpp)
+  commands/rounds.cpp commands/tables.cpp commands/watching.cpp commands/zones.cpp)
 target_link_libraries(baize PRIVATE baize_client baize_command_formats CLI11::CLI11 fmt::fmt)
 # CLI11 runs once, and takes long to optimise.
 set_source_files_properties(syntax.cpp PROPERTIES

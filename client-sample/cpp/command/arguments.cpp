@@ -23,10 +23,14 @@ double Word::number() const {
   return numeral->to_double();
 }
 
-std::uint64_t Word::whole() const {
+std::uint64_t Word::whole() const { return whole(0, kMostWhole); }
+
+std::uint64_t Word::whole(std::uint64_t least, std::uint64_t most) const {
   const auto numeral = Numeral::parse(bytes_);
   const auto whole = numeral ? numeral->to_whole() : std::nullopt;
-  if (!whole) refuse(fmt::format("a whole number from 0 to {}", kMostWhole));
+  if (!whole || *whole < least || *whole > most) {
+    refuse(fmt::format("a whole number from {} to {}", least, most));
+  }
   return *whole;
 }
 

@@ -27,6 +27,7 @@ class Word {
   double number() const;
   // From 0 to 2^53 - 1.
   std::uint64_t whole() const;
+  std::uint64_t whole(std::uint64_t least, std::uint64_t most) const;
   std::int32_t integer() const;
 
   template <typename Meaning>

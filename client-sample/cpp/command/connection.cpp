@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "command/process.hpp"
+#include "command/refusals.hpp"
 
 namespace baize::command {
 namespace {
@@ -23,34 +24,12 @@ client::Options client_options() {
   return options;
 }
 
-std::string_view advice_for(v1::Code code) {
-  switch (code) {
-    case v1::CODE_TABLE_NOT_FOUND:
-      return "; `baize tables` lists the tables and `baize create` makes one";
-    case v1::CODE_ZONE_NOT_FOUND:
-      return "; `baize show` lists the zones";
-    case v1::CODE_KEY_REUSED:
-      return "; give each new command a new --key";
-    default:
-      return "";
-  }
-}
-
-// The user typed no request, so of a field's path only the last name means anything to them, and
-// only where the message does not say what it is about.
-std::string in_users_terms(const v1::Refusal& refusal) {
-  const std::string& path = refusal.field();
-  std::string text = client::describe(refusal);
-  if (path.empty() || !text.starts_with(path + ": ")) return text;
-  const bool nameless =
-      refusal.code() == v1::CODE_INVALID_ARGUMENT || refusal.code() == v1::CODE_LIMIT_EXCEEDED;
-  return text.substr(nameless ? path.rfind('.') + 1 : path.size() + 2);
-}
-
 }  // namespace
 
-Connection::Connection(std::string address)
-    : address_(std::move(address)), client_(address_, client_options()) {
+Connection::Connection(const Arguments& arguments)
+    : arguments_(arguments),
+      address_(arguments.at("--server").bytes()),
+      client_(address_, client_options()) {
   client_.on_connection([this](client::ConnectionState state, const v1::Refusal& reason) {
     note_state(state, reason);
   });
@@ -58,14 +37,23 @@ Connection::Connection(std::string address)
 
 v1::Reply Connection::call(const v1::Request& request) {
   client::Result result = attempt(request);
-  if (result.accepted()) return std::move(result.reply);
+  if (!result.accepted()) throw failure_of(request, result);
+  return std::move(result.reply);
+}
+
+const v1::Limits& Connection::limits() {
+  if (!ever_connected_) call(client::ping());
+  return client_.welcome().limits();
+}
+
+Failure Connection::failure_of(const v1::Request& request, const client::Result& result) const {
   std::string message = explain(result.refusal());
   if (result.outcome == client::Outcome::kUnknown) {
     message += request.has_key()
                    ? "; the change may have been made, so run it again with the same --key"
                    : "; the change may have been made, so look before you run it again";
   }
-  throw Failure(message);
+  return Failure(message);
 }
 
 void Connection::call_paged(const v1::Request& request, const client::PageHandler& on_page) {
@@ -86,7 +74,7 @@ std::string Connection::explain(const v1::Refusal& refusal) const {
   const v1::Code code = refusal.code();
   const bool from_loss = lost_at_ && (code == loss_.code() || code == v1::CODE_UNAVAILABLE ||
                                       code == v1::CODE_OUTCOME_UNKNOWN);
-  if (!from_loss) return in_users_terms(refusal).append(advice_for(code));
+  if (!from_loss) return in_users_terms(refusal, arguments_);
   std::string reason = client::describe(loss_);
   if (reason.find(address_) == std::string::npos) {
     reason =

@@ -7,6 +7,7 @@
 
 #include "baize/client/client.hpp"
 #include "baize/v1/baize.pb.h"
+#include "command/arguments.hpp"
 #include "command/failure.hpp"
 
 namespace baize::command {
@@ -15,15 +16,18 @@ namespace baize::command {
 // It connects when it is first used.
 class Connection {
  public:
-  explicit Connection(std::string address);
+  // `arguments` must outlive it.
+  explicit Connection(const Arguments& arguments);
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
 
   // These throw Failure unless the request is accepted.
   v1::Reply call(const v1::Request& request);
   void call_paged(const v1::Request& request, const client::PageHandler& on_page);
+  const v1::Limits& limits();
 
   client::Result attempt(v1::Request request);
+  Failure failure_of(const v1::Request& request, const client::Result& result) const;
   // Why a request was not accepted or a watch ended.
   std::string explain(const v1::Refusal& refusal) const;
 
@@ -42,6 +46,7 @@ class Connection {
 
   void note_state(client::ConnectionState state, const v1::Refusal& reason);
 
+  const Arguments& arguments_;
   std::string address_;
   client::Client client_;
   bool reporting_ = false;

@@ -25,11 +25,12 @@ Command program() {
           .summary = "Drop chips on the tables of a Baize server, query them and watch them",
           .examples = {"baize create demo", "baize zone set demo banker rect -10 0 20 8",
                        "baize place demo 3 4 1 --value 25 --owner ann", "baize show demo",
-                       "baize render demo demo.svg", "baize place --help"},
+                       "baize render demo demo.svg", "baize help place"},
           .subcommands = {create_command(), tables_command(), delete_command(), place_command(),
-                          import_command(), move_command(), remove_command(), zone_command(),
-                          show_command(), totals_command(), chips_command(), hit_command(),
-                          watch_command(), render_command()}};
+                          throw_command(), import_command(), move_command(), remove_command(),
+                          zone_command(), open_command(), seal_command(), show_command(),
+                          totals_command(), chips_command(), hit_command(), watch_command(),
+                          render_command()}};
 }
 
 std::vector<GlobalOption> global_options() {
@@ -46,7 +47,7 @@ void invoke(const Invocation& invocation) {
   const Word& address = arguments.at("--server");
   if (!wire::parse_address(address.bytes())) address.refuse("HOST:PORT, such as 127.0.0.1:7340");
 
-  Connection server(address.bytes());
+  Connection server(arguments);
   Context context{server, {std::cout, format, isatty(STDOUT_FILENO) != 0}};
   invocation.command->run(arguments, context);
 }

@@ -67,6 +67,10 @@ void StatusLine::show(std::string_view text) {
   shown_ = !text.empty();
 }
 
+std::string input_name(const std::string& path) {
+  return path == "-" ? "standard input" : wire::printable(path);
+}
+
 std::string read_file(const std::string& path) {
   const File opened(path == "-" ? nullptr : std::fopen(path.c_str(), "rb"));
   std::FILE* file = path == "-" ? stdin : opened.get();

@@ -33,6 +33,9 @@ class StatusLine {
   bool shown_ = false;
 };
 
+// A file that is read, as a message names it.
+std::string input_name(const std::string& path);
+
 // The path "-" stands for standard input or output. Both throw Failure.
 std::string read_file(const std::string& path);
 void write_file(const std::string& path, std::string_view bytes);

@@ -133,6 +133,33 @@ std::string resolve(const CLI::App& app, const std::vector<GlobalOption>& global
   return command.run == nullptr ? "a command is required" : "";
 }
 
+// `help zone set` is `zone set --help`. Global options may stand before it.
+void turn_help_into_option(const std::vector<GlobalOption>& globals,
+                           std::vector<std::string>& words) {
+  std::size_t index = 0;
+  while (index < words.size() && words[index].starts_with('-')) {
+    const bool has_value = std::any_of(globals.begin(), globals.end(), [&](const auto& global) {
+      return global.parameter.name == words[index] && !global.parameter.placeholder.empty();
+    });
+    index += has_value ? 2 : 1;
+  }
+  if (index >= words.size() || words[index] != "help") return;
+  words.erase(words.begin() + static_cast<std::ptrdiff_t>(index));
+  words.emplace_back("--help");
+}
+
+// Help on a command that does not exist is a mistake.
+void refuse_unknown_command(const CLI::App& app, const Command& command, const std::string& path) {
+  const std::vector<std::string> extras = app.remaining();
+  if (command.run == nullptr && !extras.empty() && !extras.front().starts_with('-')) {
+    throw with_advice("unknown command " + quote(unshielded(extras.front())), {&command, path, {}});
+  }
+  for (const Command& subcommand : command.subcommands) {
+    const std::string name(subcommand.name);
+    refuse_unknown_command(*app.get_subcommand(name), subcommand, fmt::format("{} {}", path, name));
+  }
+}
+
 }  // namespace
 
 UsageError with_advice(std::string_view mistake, const Invocation& invocation) {
@@ -148,12 +175,14 @@ std::optional<Invocation> parse_command_line(const Command& program,
   app.get_formatter()->label("Positionals", "Arguments");
   declare(app, program, globals);
 
+  turn_help_into_option(globals, words);
   std::for_each(words.begin(), words.end(), shield);
   std::reverse(words.begin(), words.end());
   std::string parse_error;
   try {
     app.parse(words);
   } catch (const CLI::Success& request) {
+    refuse_unknown_command(app, program, std::string(program.name));
     app.exit(request);
     return std::nullopt;
   } catch (const CLI::ParseError& error) {

@@ -79,6 +79,8 @@ Mirror::Step Mirror::apply(const v1::SnapshotPart& part) {
   sequence_ = part.sequence();
   pile_ = std::move(collecting_->pile);
   counts_ = summary.counts();
+  round_ = summary.round();
+  settings_ = summary.settings();
   zones_.clear();
   totals_.clear();
   for (const v1::Zone& zone : summary.zones()) set_zone(zone);
@@ -93,6 +95,7 @@ Mirror::Step Mirror::apply(const v1::Update& update) {
   apply_chips(update);
   apply_zones(update);
   counts_ = update.counts();
+  if (update.has_round()) round_ = update.round();
   sequence_ = update.sequence();
   return agrees(pile_, counts_, update.checksum()) ? Step::kApplied : mismatch();
 }

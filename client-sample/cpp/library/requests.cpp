@@ -1,5 +1,6 @@
 #include "baize/client/requests.hpp"
 
+#include <stdexcept>
 #include <utility>
 
 namespace baize::client {
@@ -14,6 +15,16 @@ v1::Request about(std::string table) {
 void set_point(v1::Point& point, double x, double y) {
   point.set_x(x);
   point.set_y(y);
+}
+
+template <typename Chip>
+v1::Drop& add_chip(v1::Change& change, Chip& chip) {
+  v1::Drop& drop = *change.add_drops();
+  drop.set_radius(chip.radius);
+  drop.set_value(chip.value);
+  if (!chip.owner.empty()) drop.set_owner(std::move(chip.owner));
+  if (!chip.tag.empty()) drop.set_tag(std::move(chip.tag));
+  return drop;
 }
 
 }  // namespace
@@ -47,12 +58,11 @@ v1::Zone zone(std::string name, v1::Shape shape, std::int32_t priority, v1::Cont
 }
 
 void add_drop(v1::Change& change, Placement chip) {
-  v1::Drop& drop = *change.add_drops();
-  set_point(*drop.mutable_at(), chip.x, chip.y);
-  drop.set_radius(chip.radius);
-  drop.set_value(chip.value);
-  if (!chip.owner.empty()) drop.set_owner(std::move(chip.owner));
-  if (!chip.tag.empty()) drop.set_tag(std::move(chip.tag));
+  set_point(*add_chip(change, chip).mutable_at(), chip.x, chip.y);
+}
+
+void add_throw(v1::Change& change, Throw chip) {
+  add_chip(change, chip).set_zone(std::move(chip.zone));
 }
 
 void add_move(v1::Change& change, std::uint64_t id, double x, double y) {
@@ -61,8 +71,12 @@ void add_move(v1::Change& change, std::uint64_t id, double x, double y) {
   set_point(*move.mutable_to(), x, y);
 }
 
-v1::Request create_table(std::string table, const std::vector<v1::Zone>& zones) {
+v1::Request create_table(std::string table, const std::vector<v1::Zone>& zones,
+                         v1::Settings settings) {
   v1::Request request = about(std::move(table));
+  if (settings.ByteSizeLong() > 0) {
+    *request.mutable_create_table()->mutable_settings() = std::move(settings);
+  }
   request.mutable_create_table()->mutable_zones()->Add(zones.begin(), zones.end());
   return request;
 }
@@ -82,6 +96,12 @@ v1::Request change(std::string table, v1::Change edits) {
 v1::Request place(std::string table, Placement chip) {
   v1::Request request = about(std::move(table));
   add_drop(*request.mutable_change(), std::move(chip));
+  return request;
+}
+
+v1::Request throw_chip(std::string table, Throw chip) {
+  v1::Request request = about(std::move(table));
+  add_throw(*request.mutable_change(), std::move(chip));
   return request;
 }
 
@@ -121,6 +141,53 @@ v1::Request remove_zones(std::string table, const std::vector<std::string>& name
   return request;
 }
 
+v1::Request open_round(std::string table, Opening opening) {
+  if (!std::in_range<std::uint32_t>(opening.time_limit.count())) {
+    throw std::invalid_argument("a round's time limit must be from 0 to 2^32 - 1 ms");
+  }
+  v1::Request request = about(std::move(table));
+  v1::OpenRound& body = *request.mutable_open_round();
+  body.set_milliseconds(static_cast<std::uint32_t>(opening.time_limit.count()));
+  body.set_clear(opening.clear);
+  return request;
+}
+
+v1::Request seal(std::string table) {
+  v1::Request request = about(std::move(table));
+  request.mutable_seal();
+  return request;
+}
+
+v1::Request in_epoch(v1::Request command, std::uint64_t epoch) {
+  command.mutable_conditions()->set_epoch(epoch);
+  return command;
+}
+
+v1::Request in_round(v1::Request command, std::uint64_t round) {
+  command.mutable_conditions()->set_round(round);
+  return command;
+}
+
+v1::Request in_open_round(v1::Request command, std::uint64_t round) {
+  command.mutable_conditions()->set_open(true);
+  return in_round(std::move(command), round);
+}
+
+v1::Request if_exposed(v1::Request command) {
+  command.mutable_conditions()->set_exposed(true);
+  return command;
+}
+
+v1::Request with_note(v1::Request command, std::string note) {
+  command.set_note(std::move(note));
+  return command;
+}
+
+v1::Request with_key(v1::Request command, std::string key) {
+  command.mutable_key()->set_name(std::move(key));
+  return command;
+}
+
 v1::Request list_tables() {
   v1::Request request;
   request.mutable_list_tables();
@@ -146,9 +213,9 @@ v1::Request hit(std::string table, v1::Shape probe) {
   return request;
 }
 
-v1::Request get_totals(std::string table) {
+v1::Request get_totals(std::string table, std::uint64_t round) {
   v1::Request request = about(std::move(table));
-  request.mutable_get_totals();
+  request.mutable_get_totals()->set_round(round);
   return request;
 }
 

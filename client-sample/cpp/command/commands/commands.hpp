@@ -19,6 +19,7 @@ Command delete_command();
 
 // chips.cpp
 Command place_command();
+Command throw_command();
 Command move_command();
 Command remove_command();
 
@@ -27,6 +28,10 @@ Command import_command();
 
 // zones.cpp
 Command zone_command();
+
+// rounds.cpp
+Command open_command();
+Command seal_command();
 
 // queries.cpp
 Command show_command();

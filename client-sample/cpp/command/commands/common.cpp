@@ -7,7 +7,9 @@
 
 #include "baize/client/requests.hpp"
 #include "command/failure.hpp"
+#include "command/input/numeral.hpp"
 #include "command/output/records.hpp"
+#include "command/process.hpp"
 
 namespace baize::command {
 namespace {
@@ -50,6 +52,8 @@ const std::string& table_of(const Arguments& arguments) { return arguments.at("T
 std::vector<Parameter> changing(std::vector<Parameter> parameters) {
   parameters.push_back(
       option("--key", "KEY", "Names this change, so that running it again does not repeat it"));
+  parameters.push_back(option("--round", "ROUND", "Only in this round, and while it is open"));
+  parameters.push_back(option("--note", "NOTE", "Up to 1 KiB that watchers get with the change"));
   return parameters;
 }
 
@@ -62,25 +66,57 @@ std::optional<std::string> key_of(const Arguments& arguments) {
   return key->text();
 }
 
+std::uint64_t round_of(const Arguments& arguments) {
+  const Word* round = arguments.find("--round");
+  return round == nullptr ? 0 : round->whole(1, kMostWhole);
+}
+
+v1::Request with_options(v1::Request command, const Arguments& arguments) {
+  if (const auto key = key_of(arguments)) command = client::with_key(std::move(command), *key);
+  if (const std::uint64_t round = round_of(arguments)) {
+    command = client::in_open_round(std::move(command), round);
+  }
+  if (arguments.has("--exposed")) command = client::if_exposed(std::move(command));
+  if (const Word* note = arguments.find("--note")) command.set_note(note->bytes());
+  return command;
+}
+
+Change::Change(const v1::Request& command, v1::Reply acceptance) : reply(std::move(acceptance)) {
+  // The client's own key repeats after a lost reply, which is nothing to the user.
+  if (!command.has_key()) reply.clear_repeated_key();
+  record = {{"table", Value::text(command.table())},
+            {"sequence", Value::whole(reply.sequence())},
+            {"repeated", Value::flag(reply.repeated_key())}};
+}
+
 std::string Change::sentence(std::string_view what_happened) const {
   return fmt::format("{}{}.", what_happened,
                      reply.repeated_key() ? " (already done under this key)" : "");
 }
 
 Change make_change(Context& context, const Arguments& arguments, v1::Request request) {
-  if (const auto key = key_of(arguments)) request.mutable_key()->set_name(*key);
-  Change change{context.server.call(request), {}};
-  // The client's own key repeats after a lost reply, which is nothing to the user.
-  if (!request.has_key()) change.reply.clear_repeated_key();
-  change.record = {{"table", Value::text(request.table())},
-                   {"sequence", Value::whole(change.reply.sequence())},
-                   {"repeated", Value::flag(change.reply.repeated_key())}};
-  return change;
+  request = with_options(std::move(request), arguments);
+  return {request, context.server.call(request)};
 }
 
 void print_change(const Context& context, const Change& change, const Record& details,
                   std::string_view what_happened) {
   print_result(context.output, details + change.record, change.sentence(what_happened));
+}
+
+void print_removal(const Context& context, const Change& change, const Record& details,
+                   std::string_view what_happened) {
+  const v1::ChangeResult& result = change.reply.change();
+  std::vector<Record> totals;
+  for (const v1::OwnerTotal& total : result.removed()) totals.push_back(owner_total_record(total));
+  if (result.removed_truncated()) {
+    tell(fmt::format("only the first {} totals by zone and owner are listed", totals.size()));
+  }
+  const Record sums = {{"count", Value::whole(result.removed_count())},
+                       {"value", Value::whole(result.removed_value())},
+                       {"truncated", Value::flag(result.removed_truncated())}};
+  print_report(context.output, {details + sums + change.record, change.sentence(what_happened),
+                                "totals", columns_of(owner_total_record({})), std::move(totals)});
 }
 
 v1::Filter filter_of(const Arguments& arguments) {

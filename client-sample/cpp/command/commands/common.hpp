@@ -2,6 +2,7 @@
 
 // Parameters that several commands have, and what they mean.
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -21,9 +22,15 @@ const std::string& table_of(const Arguments& arguments);
 // Adds the options of every command that changes a table.
 std::vector<Parameter> changing(std::vector<Parameter> parameters);
 std::optional<std::string> key_of(const Arguments& arguments);
+// From --round, or 0.
+std::uint64_t round_of(const Arguments& arguments);
+// Adds the key, the conditions and the note that the options ask for.
+v1::Request with_options(v1::Request command, const Arguments& arguments);
 
 // An accepted change.
 struct Change {
+  Change(const v1::Request& command, v1::Reply acceptance);
+
   v1::Reply reply;
   // The fields that every change prints.
   Record record;
@@ -36,6 +43,9 @@ struct Change {
 Change make_change(Context& context, const Arguments& arguments, v1::Request request);
 void print_change(const Context& context, const Change& change, const Record& details,
                   std::string_view what_happened);
+// The same with what the change removed, by zone and owner.
+void print_removal(const Context& context, const Change& change, const Record& details,
+                   std::string_view what_happened);
 
 // From --zone, --owner and --tag.
 v1::Filter filter_of(const Arguments& arguments);

@@ -10,7 +10,6 @@
 #include <vector>
 
 #include "baize/client/requests.hpp"
-#include "baize/wire/text.hpp"
 #include "command/commands/commands.hpp"
 #include "command/commands/common.hpp"
 #include "command/failure.hpp"
@@ -46,8 +45,9 @@ std::string batch_key(const std::string& key, std::size_t batch) {
 // the chips that went in are always the first ones of the file.
 class Importer {
  public:
-  Importer(Connection& server, std::string table, std::string key, std::vector<ChipRow> chips)
-      : server_(server), table_(std::move(table)), key_(std::move(key)), chips_(std::move(chips)) {}
+  // `blank` is a change with no chips, and with the conditions and the note of every batch.
+  Importer(Connection& server, v1::Request blank, std::string key, std::vector<ChipRow> chips)
+      : server_(server), blank_(std::move(blank)), key_(std::move(key)), chips_(std::move(chips)) {}
 
   void run() {
     look_at_table();
@@ -62,14 +62,15 @@ class Importer {
   }
 
   void print(const Output& output) const {
-    std::string sentence = fmt::format("Imported {} into {}", counted(done_, "chip"), table_);
+    std::string sentence =
+        fmt::format("Imported {} into {}", counted(done_, "chip"), blank_.table());
     if (earlier_ > 0) {
       sentence += fmt::format(" ({} of them earlier, under this key)", earlier_);
     }
     print_result(output,
                  {{"count", Value::whole(done_)},
                   {"earlier", Value::whole(earlier_)},
-                  {"table", Value::text(table_)},
+                  {"table", Value::text(blank_.table())},
                   {"sequence", done_ == 0 ? Value() : Value::whole(sequence_)}},
                  sentence + '.');
   }
@@ -77,7 +78,7 @@ class Importer {
  private:
   // A key outlives its table, so whether a missing table matters is left to the first command.
   void look_at_table() {
-    const client::Result result = server_.attempt(client::get_summary(table_));
+    const client::Result result = server_.attempt(client::get_summary(blank_.table()));
     const bool missing = result.refusal().code() == v1::CODE_TABLE_NOT_FOUND;
     if (!result.accepted() && (chips_.empty() || !missing)) {
       throw stopped(server_.explain(result.refusal()), 0);
@@ -93,13 +94,13 @@ class Importer {
   }
 
   v1::Request next_request(std::size_t batch, const v1::Limits& limits) const {
-    v1::Request request = client::change(table_);
+    v1::Request request = blank_;
     request.mutable_key()->set_name(batch_key(key_, batch));
     // The rest of a file must not land on a new table of the same name.
     if (batch > 1) request.mutable_conditions()->set_epoch(epoch_);
     v1::Change& change = *request.mutable_change();
     const std::size_t most = std::max<std::size_t>(1, limits.chips_per_command());
-    std::size_t bytes = kEnvelopeBytes;
+    std::size_t bytes = kEnvelopeBytes + request.note().size();
     for (std::size_t index = done_; index < std::min(chips_.size(), done_ + most); ++index) {
       const ChipRow& chip = chips_[index];
       client::add_drop(change, {chip.x, chip.y, chip.radius, chip.value, chip.owner, chip.tag});
@@ -168,7 +169,7 @@ class Importer {
   }
 
   Connection& server_;
-  std::string table_;
+  v1::Request blank_;
   std::string key_;
   std::vector<ChipRow> chips_;
   v1::Cursor start_;
@@ -185,9 +186,7 @@ ChipFile load(const std::string& path, std::optional<DecimalMark> mark) {
   try {
     return read_chip_file(bytes, mark);
   } catch (const Failure& failure) {
-    throw Failure(fmt::format("{}: {}; nothing was imported",
-                              path == "-" ? "standard input" : wire::printable(path),
-                              failure.what()));
+    throw Failure(fmt::format("{}: {}; nothing was imported", input_name(path), failure.what()));
   }
 }
 
@@ -204,7 +203,7 @@ void warn_of(const std::vector<std::string>& unknown_columns) {
 }
 
 void import_chips(const Arguments& arguments, Context& context) {
-  const std::string& table = table_of(arguments);
+  v1::Request blank = with_options(client::change(table_of(arguments)), arguments);
   // A key is made up if none is given, so that any import can be finished later.
   const std::string key = key_of(arguments).value_or(random_key());
   std::optional<DecimalMark> mark;
@@ -214,7 +213,7 @@ void import_chips(const Arguments& arguments, Context& context) {
   }
   ChipFile file = load(arguments.at("FILE").bytes(), mark);
   warn_of(file.unknown_columns);
-  Importer importer(context.server, table, key, std::move(file.chips));
+  Importer importer(context.server, std::move(blank), key, std::move(file.chips));
   importer.run();
   importer.print(context.output);
 }

@@ -17,19 +17,23 @@ void show(const Arguments& arguments, Context& context) {
   const Record place = {{"table", Value::text(table)},
                         {"epoch", Value::whole(reply.epoch())},
                         {"sequence", Value::whole(reply.sequence())}};
-  print_report(context.output, {place + counts_record(summary.counts()),
-                                fmt::format("Table {} at sequence {}: {}.", table, reply.sequence(),
-                                            describe_counts(summary.counts())),
-                                "zones", columns_of(zone_record({}, {})), zone_records(summary)});
+  print_report(context.output,
+               {place + counts_record(summary.counts()) + round_record(summary.round()) +
+                    settings_record(summary.settings()),
+                fmt::format("Table {} at sequence {}: {}.\n{}.\n{}", table, reply.sequence(),
+                            describe_counts(summary.counts()), describe_round(summary.round()),
+                            describe_settings(summary.settings())),
+                "zones", columns_of(zone_record({}, {})), zone_records(summary)});
 }
 
 void totals(const Arguments& arguments, Context& context) {
   Listing listing(context.output, columns_of(owner_total_record({})));
-  context.server.call_paged(client::get_totals(table_of(arguments)), [&](const v1::Reply& page) {
-    for (const v1::OwnerTotal& total : page.totals().totals()) {
-      listing.add(owner_total_record(total));
-    }
-  });
+  context.server.call_paged(client::get_totals(table_of(arguments), round_of(arguments)),
+                            [&](const v1::Reply& page) {
+                              for (const v1::OwnerTotal& total : page.totals().totals()) {
+                                listing.add(owner_total_record(total));
+                              }
+                            });
   listing.finish("No chips.");
 }
 
@@ -63,18 +67,19 @@ void hit(const Arguments& arguments, Context& context) {
 
 Command show_command() {
   return {"show",
-          "Count a table's chips by state, and list its zones with their totals",
+          "Show a table's round, settings, counts by state, and zones with their totals",
           {table_parameter()},
           {"baize show demo"},
           show};
 }
 
 Command totals_command() {
-  return {"totals",
-          "Total the chips by zone and owner",
-          {table_parameter()},
-          {"baize totals demo", "baize totals demo --format csv > bets.csv"},
-          totals};
+  return {
+      "totals",
+      "Total the chips by zone and owner",
+      {table_parameter(), option("--round", "ROUND", "As they stood when this round was sealed")},
+      {"baize totals demo", "baize totals demo --round 3 --format csv > bets.csv"},
+      totals};
 }
 
 Command chips_command() {

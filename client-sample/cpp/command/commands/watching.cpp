@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <chrono>
+#include <filesystem>
 #include <optional>
 #include <vector>
 
@@ -22,6 +23,8 @@ constexpr std::chrono::milliseconds kTick{100};
 v1::Summary summary_of(const client::Mirror& mirror) {
   v1::Summary summary;
   *summary.mutable_counts() = mirror.counts();
+  *summary.mutable_round() = mirror.round();
+  *summary.mutable_settings() = mirror.settings();
   for (const auto& [number, zone] : mirror.zones()) {
     *summary.add_zones() = zone;
     *summary.add_totals() = mirror.totals().at(number);
@@ -64,9 +67,24 @@ void watch(const Arguments& arguments, Context& context) {
   if (ending && !deleted) throw Failure(context.server.explain(*ending));
 }
 
+// No viewer would open SVG under the name of another format.
+void refuse_other_formats(const std::string& path) {
+  std::filesystem::path file(path);
+  const std::string ending = capitals(file.extension().string());
+  for (const char* other : {".PNG", ".JPG", ".JPEG", ".GIF", ".WEBP", ".BMP", ".TIF", ".TIFF",
+                            ".AVIF", ".PDF", ".EPS", ".SVGZ", ".CSV", ".JSON"}) {
+    if (ending != other) continue;
+    throw UsageError(fmt::format(
+        "render writes SVG, not {}: name the file {}, and open it in a browser or convert it",
+        ending.substr(1), quote(file.replace_extension(".svg").string())));
+  }
+}
+
 // A snapshot shows the table at one moment, which the pages of a list do not.
 void render(const Arguments& arguments, Context& context) {
   const std::string& table = table_of(arguments);
+  const std::string& path = arguments.at("FILE").bytes();
+  refuse_other_formats(path);
   client::Client& client = context.server.client();
   std::optional<v1::Refusal> ending;
   client::WatchHandlers handlers;
@@ -76,7 +94,6 @@ void render(const Arguments& arguments, Context& context) {
   context.server.wait([&] { return mirror->valid() || ending; });
   if (ending) throw Failure(context.server.explain(*ending));
 
-  const std::string& path = arguments.at("FILE").bytes();
   write_file(path, draw_table(table, summary_of(*mirror), chips_of(*mirror)));
   if (path == "-") return;
   print_result(context.output,

@@ -1,3 +1,6 @@
+#include <cstdint>
+#include <limits>
+
 #include "baize/client/requests.hpp"
 #include "command/commands/commands.hpp"
 #include "command/commands/common.hpp"
@@ -15,6 +18,11 @@ void set(const Arguments& arguments, Context& context) {
                                                    {"center", v1::CONTACT_CENTER},
                                                    {"inside", v1::CONTACT_INSIDE}}));
   }
+  if (const Word* budget = arguments.find("--budget")) {
+    zone.set_budget(
+        static_cast<std::uint32_t>(budget->whole(0, std::numeric_limits<std::uint32_t>::max())));
+  }
+  zone.set_stack(arguments.has("--stack"));
   const Change change =
       make_change(context, arguments, client::set_zones(table_of(arguments), {zone}));
   print_change(context, change, {{"zone", Value::text(name)}}, "Set zone " + quote(name));
@@ -39,7 +47,10 @@ Command zone_command() {
                           Times::kAny},
                 option("--priority", "NUMBER", "A chip counts for the highest that accepts it [0]"),
                 option("--accepts", "CONTACT",
-                       "The weakest contact that counts: touch, center or inside [center]")}),
+                       "The weakest contact that counts: touch, center or inside [center]"),
+                option("--budget", "COUNT",
+                       "Past this many visible chips, throws land on them [no budget]"),
+                Parameter{"--stack", "Throws land on the zone's centre"}}),
       {"baize zone set demo banker rect -10 0 20 8",
        "baize zone set demo tie circle 0 0 3 --priority 1 --accepts touch"},
       set};

@@ -10,7 +10,8 @@ namespace {
 const Columns& event_columns() {
   static const Columns columns = {"sequence", "event", "id",    "by",       "x",       "y",
                                   "radius",   "value", "owner", "tag",      "state",   "zone",
-                                  "contacts", "count", "shape", "priority", "accepts", "note"};
+                                  "contacts", "count", "shape", "priority", "accepts", "note",
+                                  "budget",   "stack", "round", "sealed",   "deadline"};
   return columns;
 }
 
@@ -35,13 +36,14 @@ void EventPrinter::snapshot(const v1::Cursor& cursor, const v1::Summary& summary
                             const std::vector<const v1::Chip*>& chips) {
   sequence_ = cursor.sequence();
   zones_ = ZoneNames(summary.zones());
-  Record details = counts_record(summary.counts());
+  Record details = counts_record(summary.counts()) + round_record(summary.round());
   if (output_.format == Format::kJson) {
     std::string array = "[";
     for (const v1::Chip* chip : chips) {
       if (array.size() > 1) array += ',';
       array += json_object(chip_record(*chip, zones_));
     }
+    details = details + settings_record(summary.settings());
     details.push_back({"epoch", Value::whole(cursor.epoch())});
     details.push_back({"zones", json_array(zone_records(summary))});
     details.push_back({"chips", Value::compound("", array + ']')});
@@ -68,6 +70,7 @@ void EventPrinter::update(const v1::Update& update) {
                     {"count", Value::whole(total.count())},
                     {"value", Value::whole(total.value())}});
   }
+  if (update.has_round()) print("round", round_record(update.round()));
   if (!update.note().empty()) print("note", {{"note", Value::bytes(update.note())}});
   if (update.deleted()) print("deleted");
   output_.stream.flush();

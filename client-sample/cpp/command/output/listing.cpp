@@ -1,7 +1,6 @@
 #include "command/output/listing.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <utility>
 
 #include "command/output/text.hpp"
@@ -12,12 +11,6 @@ namespace {
 // The width of the decimal point and what follows it.
 std::size_t fraction_width(std::string_view number) {
   return number.size() - std::min(number.find('.'), number.size());
-}
-
-std::string capitals(std::string_view name) {
-  std::string result(name);
-  for (char& letter : result) letter = static_cast<char>(std::toupper(letter));
-  return result;
 }
 
 }  // namespace

@@ -1,8 +1,12 @@
 #include "command/output/records.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <array>
 #include <cctype>
+#include <ctime>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -44,6 +48,24 @@ Value shape_value(const v1::Shape& shape) {
   std::string json = json_object(Record{{"kind", Value::text(text)}} + sizes);
   for (const Field& size : sizes) text += ' ' + size.value.for_terminal();
   return Value::compound(std::move(text), std::move(json));
+}
+
+std::vector<std::string_view> rights_of(const v1::PlayerRights& rights) {
+  std::vector<std::string_view> words;
+  if (rights.may_place()) words.emplace_back("place");
+  if (rights.may_throw()) words.emplace_back("throw");
+  if (rights.may_move()) words.emplace_back("move");
+  if (rights.may_remove()) words.emplace_back("remove");
+  if (rights.may_pick()) words.emplace_back("pick");
+  return words;
+}
+
+std::string in_utc(std::uint64_t milliseconds) {
+  const auto seconds = static_cast<std::time_t>(milliseconds / 1000);
+  std::tm parts{};
+  gmtime_r(&seconds, &parts);
+  std::array<char, 40> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%d %H:%M:%S UTC", &parts)};
 }
 
 }  // namespace
@@ -98,13 +120,35 @@ Record counts_record(const v1::Counts& counts) {
           {"value", Value::whole(counts.value())}};
 }
 
+Record round_record(const v1::Round& round) {
+  return {{"round", Value::whole(round.number())},
+          {"sealed", Value::flag(round.sealed())},
+          {"deadline", round.deadline() == 0 ? Value() : Value::whole(round.deadline())}};
+}
+
+Record settings_record(const v1::Settings& settings) {
+  std::vector<Record> denominations;
+  for (const v1::Denomination& entry : settings.denominations()) {
+    denominations.push_back(
+        {{"value", Value::whole(entry.value())}, {"radius", Value::number(entry.radius())}});
+  }
+  std::vector<std::string> rights;
+  for (const std::string_view right : rights_of(settings.players()))
+    rights.push_back(json_string(right));
+  return {{"denominations", json_array(denominations)},
+          {"bounds", settings.has_bounds() ? shape_value(settings.bounds()) : Value()},
+          {"players", Value::compound("", fmt::format("[{}]", fmt::join(rights, ",")))}};
+}
+
 Record zone_record(const v1::Zone& zone) {
   const v1::Contact accepts =
       zone.accepts() == v1::CONTACT_UNSPECIFIED ? v1::CONTACT_CENTER : zone.accepts();
   return {{"zone", Value::text(zone.name())},
           {"shape", shape_value(zone.shape())},
           {"priority", Value::number(zone.priority())},
-          {"accepts", Value::text(word_for(accepts))}};
+          {"accepts", Value::text(word_for(accepts))},
+          {"budget", zone.budget() == 0 ? Value() : Value::whole(zone.budget())},
+          {"stack", Value::flag(zone.stack())}};
 }
 
 Record zone_record(const v1::Zone& zone, const v1::ZoneTotal& total) {
@@ -128,6 +172,29 @@ std::string describe_counts(const v1::Counts& counts) {
   return fmt::format("{} ({} exposed, {} partial, {} covered)",
                      describe_total(count_of(counts), counts.value()), counts.exposed(),
                      counts.partial(), counts.covered());
+}
+
+std::string describe_round(const v1::Round& round) {
+  const bool timed = !round.sealed() && round.deadline() != 0;
+  return fmt::format("Round {} is {}{}", round.number(), round.sealed() ? "sealed" : "open",
+                     timed ? " until " + in_utc(round.deadline()) : "");
+}
+
+std::string describe_shape(const v1::Shape& shape) { return shape_value(shape).for_terminal(); }
+
+std::string describe_settings(const v1::Settings& settings) {
+  std::vector<std::string> denominations;
+  for (const v1::Denomination& entry : settings.denominations()) {
+    denominations.push_back(fmt::format("{} (radius {})", entry.value(), decimal(entry.radius())));
+  }
+  std::string text;
+  if (!denominations.empty())
+    text = fmt::format("Denominations: {}.\n", fmt::join(denominations, ", "));
+  if (settings.has_bounds())
+    text += fmt::format("Bounds: {}.\n", describe_shape(settings.bounds()));
+  const std::vector<std::string_view> rights = rights_of(settings.players());
+  if (rights.empty()) return text + "Players may only watch.";
+  return fmt::format("{}Players may {}.", text, fmt::join(rights, ", "));
 }
 
 std::vector<Record> zone_records(const v1::Summary& summary) {

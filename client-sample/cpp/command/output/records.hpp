@@ -41,6 +41,8 @@ std::string word_for(v1::Contact contact);
 
 Record chip_record(const v1::Chip& chip, const ZoneNames& zones);
 Record counts_record(const v1::Counts& counts);
+Record round_record(const v1::Round& round);
+Record settings_record(const v1::Settings& settings);
 Record zone_record(const v1::Zone& zone);
 Record zone_record(const v1::Zone& zone, const v1::ZoneTotal& total);
 Record owner_total_record(const v1::OwnerTotal& total);
@@ -49,6 +51,12 @@ Record owner_total_record(const v1::OwnerTotal& total);
 std::string describe_total(std::uint64_t count, std::uint64_t value);
 // Such as "3 chips worth 150 (1 exposed, 0 partial, 2 covered)".
 std::string describe_counts(const v1::Counts& counts);
+// Such as "Round 3 is sealed".
+std::string describe_round(const v1::Round& round);
+// Such as "rect 0 0 20 8".
+std::string describe_shape(const v1::Shape& shape);
+// One sentence a line, with no line end after the last.
+std::string describe_settings(const v1::Settings& settings);
 
 // The zones with their totals, by name.
 std::vector<Record> zone_records(const v1::Summary& summary);

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include <array>
+#include <cctype>
 #include <charconv>
 #include <clocale>
 #include <cwchar>
@@ -33,6 +34,12 @@ std::string decimal(double number) {
   const auto result =
       std::to_chars(text.begin(), text.end(), number == 0 ? 0.0 : number, std::chars_format::fixed);
   return {text.begin(), result.ptr};
+}
+
+std::string capitals(std::string_view name) {
+  std::string result(name);
+  for (char& letter : result) letter = static_cast<char>(std::toupper(letter));
+  return result;
 }
 
 std::string counted(std::uint64_t count, std::string_view noun) {

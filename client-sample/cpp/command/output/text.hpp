@@ -10,6 +10,9 @@ namespace baize::command {
 // The shortest decimal form that reads back as `number`, with no exponent.
 std::string decimal(double number);
 
+// Of ASCII text.
+std::string capitals(std::string_view name);
+
 // Such as "1 chip" and "2 chips".
 std::string counted(std::uint64_t count, std::string_view noun);
 

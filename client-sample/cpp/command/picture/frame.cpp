@@ -20,6 +20,8 @@ Box circle_bounds(double x, double y, double radius) {
   return Box::around(x, y, 2 * radius, 2 * radius);
 }
 
+}  // namespace
+
 Box union_of(const std::vector<Box>& boxes) {
   if (boxes.empty()) return {0, 0, 3, 1};
   Box all = boxes.front();
@@ -33,8 +35,6 @@ Box union_of(const std::vector<Box>& boxes) {
   }
   return {all.left, all.top, right - all.left, bottom - all.top};
 }
-
-}  // namespace
 
 Box bounds_of(const v1::Chip& chip) { return circle_bounds(chip.x(), chip.y(), chip.radius()); }
 

@@ -27,6 +27,8 @@ struct Box {
   }
 };
 
+// Of no boxes, it is the shape of an empty table.
+Box union_of(const std::vector<Box>& boxes);
 Box bounds_of(const v1::Chip& chip);
 // Empty for a kind of shape from a later protocol.
 std::optional<Box> bounds_of(const v1::Shape& shape);

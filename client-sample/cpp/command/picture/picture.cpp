@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
 
 #include "baize/wire/text.hpp"
 #include "command/output/records.hpp"
@@ -88,6 +89,33 @@ std::string draw_shape(const Label& label) {
                      label.zone.center_y(), label.zone.width / 2);
 }
 
+// Bounds far wider than all that lies within them would shrink it to specks.
+std::optional<Box> bounds_to_draw(const v1::Shape& shape, const std::vector<Box>& contents) {
+  constexpr double kMostShrinking = 4;
+  const std::optional<Box> bounds = bounds_of(shape);
+  if (!bounds || contents.empty()) return bounds;
+  const Box all = union_of(contents);
+  const bool fits =
+      std::max(bounds->width, bounds->height) <= kMostShrinking * std::max(all.width, all.height);
+  return fits ? bounds : std::nullopt;
+}
+
+std::string draw_bounds(const Box& box, bool round) {
+  return fmt::format("<g class=\"bounds\" stroke-dasharray=\"3 6\">{}</g>\n",
+                     draw_shape({.zone = box, .round = round, .name = "", .total = ""}));
+}
+
+// A table that has only ever been in its first round is not played in rounds.
+std::vector<std::string> game_entries(const v1::Summary& summary, bool bounds_drawn) {
+  std::vector<std::string> entries;
+  const v1::Round& round = summary.round();
+  if (round.number() > 1 || round.sealed()) entries.push_back(describe_round(round));
+  if (summary.settings().has_bounds() && !bounds_drawn) {
+    entries.push_back("Bounds: " + describe_shape(summary.settings().bounds()));
+  }
+  return entries;
+}
+
 std::string draw_text(double x, double y, double size, std::string_view style,
                       std::string_view text) {
   return fmt::format(R"(<text x="{:.2f}" y="{:.2f}" font-size="{:.2f}"{}>{}</text>)", x, y, size,
@@ -134,7 +162,11 @@ std::string draw_entries(const std::vector<std::string>& entries, const Box& fel
 
 std::string draw_table(std::string_view name, const v1::Summary& summary,
                        const std::vector<const v1::Chip*>& chips) {
-  const Frame frame(contents_of(summary, chips));
+  std::vector<Box> contents = contents_of(summary, chips);
+  const v1::Shape& bounds = summary.settings().bounds();
+  const std::optional<Box> fence = bounds_to_draw(bounds, contents);
+  if (fence) contents.push_back(*fence);
+  const Frame frame(contents);
   const Box& felt = frame.felt();
 
   std::string drawn_chips;
@@ -144,7 +176,7 @@ std::string draw_table(std::string_view name, const v1::Summary& summary,
 
   // Outlines are drawn again above the chips, so that a pile does not hide where a zone ends.
   std::string zones;
-  std::string outlines;
+  std::string outlines = fence ? draw_bounds(frame.to_pixels(*fence), bounds.has_circle()) : "";
   std::string labels;
   std::vector<std::string> unlabelled;
   for (const Label& label : label_zones(summary, frame)) {
@@ -162,6 +194,7 @@ std::string draw_table(std::string_view name, const v1::Summary& summary,
   const std::string title = wire::printable(name) + ": " + describe_counts(summary.counts());
   double baseline = felt.bottom() + 4;
   std::string caption = draw_entries({title}, felt, baseline);
+  caption += draw_entries(game_entries(summary, fence.has_value()), felt, baseline);
   caption += draw_entries(unlabelled, felt, baseline);
 
   using fmt::arg;

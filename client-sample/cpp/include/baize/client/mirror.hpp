@@ -46,6 +46,8 @@ class Mirror {
   [[nodiscard]] const std::map<std::uint32_t, v1::ZoneTotal>& totals() const { return totals_; }
   // Of the whole table, covered chips included.
   [[nodiscard]] const v1::Counts& counts() const { return counts_; }
+  [[nodiscard]] const v1::Round& round() const { return round_; }
+  [[nodiscard]] const v1::Settings& settings() const { return settings_; }
 
   [[nodiscard]] std::uint64_t epoch() const { return epoch_; }
   [[nodiscard]] std::uint64_t sequence() const { return sequence_; }
@@ -102,6 +104,8 @@ class Mirror {
   std::map<std::uint32_t, v1::Zone> zones_;
   std::map<std::uint32_t, v1::ZoneTotal> totals_;
   v1::Counts counts_;
+  v1::Round round_;
+  v1::Settings settings_;
   std::optional<Snapshot> collecting_;
 };
 

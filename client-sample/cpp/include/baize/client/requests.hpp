@@ -1,8 +1,9 @@
 #pragma once
 
-// Builders of the common requests. Each returns a plain message, so a key, conditions, a note or
-// more chips can be added before it is sent.
+// Builders of the common requests. Each returns a plain message, which can be edited before it is
+// sent.
 
+#include <chrono>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -17,7 +18,7 @@ v1::Shape rect(double x, double y, double width, double height);
 v1::Zone zone(std::string name, v1::Shape shape, std::int32_t priority = 0,
               v1::Contact accepts = v1::CONTACT_CENTER);
 
-// A chip to place with its centre at (x, y).
+// A chip to place with its centre at (x, y). Leave `radius` out on a table with denominations.
 struct Placement {
   double x = 0;
   double y = 0;
@@ -27,13 +28,25 @@ struct Placement {
   std::string tag{};
 };
 
+// A chip to throw into a zone, where the server picks its spot.
+struct Throw {
+  std::string zone;
+  double radius = 0;
+  std::uint64_t value = 0;
+  std::string owner{};
+  std::string tag{};
+};
+
+void add_throw(v1::Change& change, Throw chip);
 void add_drop(v1::Change& change, Placement chip);
 void add_move(v1::Change& change, std::uint64_t id, double x, double y);
 
-v1::Request create_table(std::string table, const std::vector<v1::Zone>& zones = {});
+v1::Request create_table(std::string table, const std::vector<v1::Zone>& zones = {},
+                         v1::Settings settings = {});
 v1::Request delete_table(std::string table);
 v1::Request change(std::string table, v1::Change edits = {});
 v1::Request place(std::string table, Placement chip);
+v1::Request throw_chip(std::string table, Throw chip);
 v1::Request move_chip(std::string table, std::uint64_t id, double x, double y);
 v1::Request remove_chips(std::string table, const std::vector<std::uint64_t>& ids);
 v1::Request remove_matching(std::string table, v1::Filter filter);
@@ -41,12 +54,37 @@ v1::Request remove_all(std::string table);
 v1::Request set_zones(std::string table, const std::vector<v1::Zone>& zones);
 v1::Request remove_zones(std::string table, const std::vector<std::string>& names);
 
+struct Opening {
+  // The table seals itself after this long. Zero means no time limit.
+  std::chrono::milliseconds time_limit{};
+  // Removes every chip first.
+  bool clear = false;
+};
+
+// Throws std::invalid_argument if the time limit is negative or above 2^32 - 1 ms.
+v1::Request open_round(std::string table, Opening opening = {});
+v1::Request seal(std::string table);
+
+// These add to a command, and nest: in_open_round(throw_chip("t", bet), 7).
+v1::Request in_epoch(v1::Request command, std::uint64_t epoch);
+// That round, open or sealed.
+v1::Request in_round(v1::Request command, std::uint64_t round);
+// That round, before its seal: a late bet is refused.
+v1::Request in_open_round(v1::Request command, std::uint64_t round);
+// Every chip that it moves or removes must be exposed.
+v1::Request if_exposed(v1::Request command);
+// Bytes that the command's update echoes. Only a dealer may send them.
+v1::Request with_note(v1::Request command, std::string note);
+// A name under which the command is safe to send again, even from another process.
+v1::Request with_key(v1::Request command, std::string key);
+
 v1::Request list_tables();
 v1::Request get_summary(std::string table);
 v1::Request list_chips(std::string table, v1::Filter filter = {},
                        const std::vector<v1::State>& states = {});
 v1::Request hit(std::string table, v1::Shape probe);
-v1::Request get_totals(std::string table);
+// As they stood at the seal of `round`, or with 0 as they stand now.
+v1::Request get_totals(std::string table, std::uint64_t round = 0);
 v1::Request ping();
 
 }  // namespace baize::client

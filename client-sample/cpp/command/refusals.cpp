@@ -1,0 +1,101 @@
+#include "command/refusals.hpp"
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+#include <utility>
+
+#include "baize/client/result.hpp"
+#include "command/output/text.hpp"
+
+namespace baize::command {
+namespace {
+
+std::string_view advice_for(v1::Code code) {
+  switch (code) {
+    case v1::CODE_TABLE_NOT_FOUND:
+      return "; `baize tables` lists the tables and `baize create` makes one";
+    case v1::CODE_ZONE_NOT_FOUND:
+      return "; `baize show` lists the zones";
+    case v1::CODE_KEY_REUSED:
+      return "; give each new command a new --key";
+    case v1::CODE_OUT_OF_BOUNDS:
+      return "; `baize show` gives them";
+    case v1::CODE_FORBIDDEN:
+      return "; `baize token` signs another";
+    default:
+      return "";
+  }
+}
+
+// Of "change.drops[0].radius" it is "radius", and of "change.drops[0]" it is "drops".
+std::string last_name(std::string_view path) {
+  path.remove_prefix(path.rfind('.') + 1);
+  return std::string(path.substr(0, path.find('[')));
+}
+
+// What the user knows the field by. Empty if it stands for the command as a whole.
+std::string name_for(std::string_view path, const Arguments& arguments) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 10> kNames = {
+      {{"at", "the point"},
+       {"to", "the point"},
+       {"drops", "the chip"},
+       {"moves", "the move"},
+       {"remove", "the removal"},
+       {"zones", "the zone"},
+       {"token", "the token"},
+       {"ids", "ID"},
+       {"names", "NAME"},
+       {"milliseconds", "--seconds"}}};
+  if (path.starts_with("key")) return "--key";
+  std::string name = last_name(path);
+  for (const auto& [field, known_as] : kNames) {
+    if (name == field) return std::string(known_as);
+  }
+  if (arguments.has("--" + name)) return "--" + name;
+  if (arguments.has(capitals(name)) || path.find(".circle.") != std::string_view::npos ||
+      path.find(".rect.") != std::string_view::npos) {
+    return capitals(name);
+  }
+  return path.find('.') == std::string_view::npos ? "" : name;
+}
+
+// Such a message has the field for its subject.
+bool starts_with_verb(std::string_view message) {
+  constexpr std::array<std::string_view, 8> kVerbs = {"is",    "has",  "must",  "needs",
+                                                      "names", "puts", "would", "does"};
+  return std::count(kVerbs.begin(), kVerbs.end(), message.substr(0, message.find(' '))) > 0;
+}
+
+bool lacks_radius(const v1::Refusal& refusal, const Arguments& arguments) {
+  return refusal.code() == v1::CODE_INVALID_ARGUMENT &&
+         refusal.field() == "change.drops[0].radius" && !arguments.has("RADIUS") &&
+         !arguments.has("--radius") && !arguments.has("FILE");
+}
+
+}  // namespace
+
+std::string bare_message(const v1::Refusal& refusal) {
+  std::string text = client::describe(refusal);
+  if (text.starts_with(refusal.field() + ": ")) text.erase(0, refusal.field().size() + 2);
+  return text;
+}
+
+std::string in_users_terms(const v1::Refusal& refusal, const Arguments& arguments) {
+  if (lacks_radius(refusal, arguments)) {
+    return std::string("this table has no denominations to take a radius from, so give ") +
+           (arguments.has("ZONE") ? "--radius" : "RADIUS after X and Y");
+  }
+  std::string message = bare_message(refusal);
+  const std::string name = name_for(refusal.field(), arguments);
+  const bool says_what = refusal.code() != v1::CODE_INVALID_ARGUMENT &&
+                         refusal.code() != v1::CODE_LIMIT_EXCEEDED && refusal.field() != "note";
+  if (starts_with_verb(message)) {
+    message.insert(0, (name.empty() ? "this command" : name) + ' ');
+  } else if (!says_what && !name.empty() && !name.starts_with("the ")) {
+    message.insert(0, name + ": ");
+  }
+  return message.append(advice_for(refusal.code()));
+}
+
+}  // namespace baize::command
