@@ -72,7 +72,8 @@ TEST(EventPrinter, NamesZonesAsTheyStoodAtEachEvent) {
       reassigned { id: 3 zone: 1 contacts { zone: 1 contact: CONTACT_INSIDE } }
       totals { zone: 1 count: 1 value: 25 })"),
             "     5  zone_removed zone=\"old one\"\n"
-            "     5  zone_set     zone=new shape=\"circle -1 0 2.5\" priority=0 accepts=center\n"
+            "     5  zone_set     zone=new shape=\"circle -1 0 2.5\" priority=0 accepts=center"
+            " stack=false\n"
             "     5  reassigned   id=3 zone=new contacts=new:inside\n"
             "     5  total        zone=new count=1 value=25\n");
 }
