@@ -15,6 +15,6 @@ add_subdirectory(store)
 add_subdirectory(service)
 add_subdirectory(net)
 
-add_executable(baize-server logging.cpp main.cpp options.cpp)
+add_executable(baize-server logging.cpp main.cpp options.cpp signals.cpp)
 target_compile_definitions(baize-server PRIVATE BAIZE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(baize-server PRIVATE baize_net CLI11::CLI11 spdlog::spdlog)

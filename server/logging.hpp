@@ -1,10 +1,22 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 namespace baize {
 
-// Sends the log, and protobuf's own complaints, to standard error.
-void start_logging(const std::string& level);
+enum class LogFormat : std::uint8_t { kText, kJson };
+
+// While it lives, the log and protobuf's own complaints go to standard error, from a thread of
+// their own: a slow reader loses lines, and holds up no client. Messages are escaped here, so log
+// text as it is.
+class Logging {
+ public:
+  Logging(const std::string& level, LogFormat format);
+  Logging(const Logging&) = delete;
+  Logging& operator=(const Logging&) = delete;
+  // Waits until all is written.
+  ~Logging();
+};
 
 }  // namespace baize

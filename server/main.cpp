@@ -3,63 +3,89 @@
 #include <csignal>
 #include <exception>
 #include <iostream>
+#include <stdexcept>
 
 #include "baize/token/secret.hpp"
 #include "baize/wire/text.hpp"
 #include "logging.hpp"
+#include "net/health_check.hpp"
 #include "net/server.hpp"
 #include "options.hpp"
+#include "signals.hpp"
 #include "store/open.hpp"
 
 namespace baize {
 namespace {
 
-// Blocks the signals in this thread and all that it starts, so that `sigwait` alone sees them.
-sigset_t hold_signals() {
-  sigset_t signals;
-  sigemptyset(&signals);
-  sigaddset(&signals, SIGINT);
-  sigaddset(&signals, SIGTERM);
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  std::signal(SIGPIPE, SIG_IGN);
-  return signals;
-}
-
 std::string load_secret(const std::string& file) {
   if (file.empty()) return {};
-  const std::string name = wire::printable(file);
-  if (token::create_secret(file)) spdlog::info("made a new secret in {}", name);
+  if (token::create_secret(file)) spdlog::info("made a new secret in {}", file);
   std::string secret = token::read_secret(file);
   spdlog::info("clients need a token; get one with: baize token --secret-file {} --role dealer",
-               name);
+               file);
   return secret;
 }
 
-void serve(Options options) {
-  const sigset_t signals = hold_signals();
-  start_logging(options.log_level);
-  options.server.secret = load_secret(options.secret_file);
-  {
-    const auto store = store::open_store(options.store);
-    const net::Server server(options.server, *store);
-    spdlog::info("listening on {} (store: {})", wire::to_string(server.address()),
-                 wire::printable(options.store));
-    int signal = 0;
-    sigwait(&signals, &signal);
-    spdlog::info("stopping on {}", signal == SIGINT ? "SIGINT" : "SIGTERM");
+void reload(net::Server& server, const std::string& certificate) {
+  if (certificate.empty()) {
+    spdlog::info("SIGHUP changes nothing, as there is no TLS certificate to reload");
+    return;
   }
-  spdlog::info("stopped");
+  try {
+    server.reload_tls();
+    spdlog::info("reloaded the TLS certificate {}", certificate);
+  } catch (const net::StartError& error) {
+    spdlog::error("the old TLS certificate stays: {}", error.what());
+  }
 }
 
-void run(const Options& options) {
+void serve(Options options, Signals& signals) {
+  options.server.secret = load_secret(options.secret_file);
+  const auto store = store::open_store(options.store);
+  net::Server server(options.server, *store);
+  const std::string& certificate = options.server.tls_certificate;
+  if (!certificate.empty()) spdlog::info("clients need TLS (certificate: {})", certificate);
+  if (const auto http = server.http_address()) spdlog::info("http on {}", wire::to_string(*http));
+  // Scripts wait for this line, so it comes last.
+  spdlog::info("listening on {} (store: {})", wire::to_string(server.address()), options.store);
+  int signal = 0;
+  while ((signal = signals.wait()) == SIGHUP) reload(server, certificate);
+  spdlog::info("stopping on {}", signal == SIGINT ? "SIGINT" : "SIGTERM");
+}
+
+int serve_with_log(const Options& options) {
+  Signals signals;
+  const Logging logging(options.log_level, options.log_format);
+  try {
+    serve(options, signals);
+  } catch (const std::exception& error) {
+    if (options.log_format == LogFormat::kText) throw;
+    spdlog::critical("{}", error.what());
+    return 1;
+  }
+  spdlog::info("stopped");
+  return 0;
+}
+
+void check_health(const net::ServerOptions& server) {
+  if (!server.http || server.http->port == 0)
+    throw std::runtime_error("--health-check needs the server's HTTP port; give it with --http");
+  net::check_health(*server.http, !server.tls_certificate.empty());
+  std::cout << "ready\n";
+}
+
+int run(const Options& options) {
   // A limit on file size then fails the write, as a full disk does.
   std::signal(SIGXFSZ, SIG_IGN);
   if (options.backup) {
     store::back_up(options.store, *options.backup);
     std::cout << wire::printable("backed up " + options.store + " to " + *options.backup) << '\n';
+  } else if (options.is_health_check) {
+    check_health(options.server);
   } else {
-    serve(options);
+    return serve_with_log(options);
   }
+  return 0;
 }
 
 }  // namespace
@@ -69,8 +95,7 @@ int main(int argc, char** argv) {
   try {
     const auto options = baize::read_options(argc, argv);
     if (const int* status = std::get_if<int>(&options)) return *status;
-    baize::run(std::get<baize::Options>(options));
-    return 0;
+    return baize::run(std::get<baize::Options>(options));
   } catch (const std::exception& error) {
     std::cerr << "baize-server: " << baize::wire::printable(error.what()) << '\n';
     return 1;

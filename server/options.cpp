@@ -6,7 +6,10 @@
 #include <cctype>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 #include <iostream>
+#include <span>
+#include <string_view>
 #include <thread>
 
 #include "baize/wire/text.hpp"
@@ -19,7 +22,27 @@ constexpr int kWrongUsage = 2;
 // Limits travel as 32-bit numbers.
 constexpr std::size_t kMostCount = 1'000'000'000;
 
-// Declares options that are variables too: --log-level is BAIZE_LOG_LEVEL.
+// --log-level is BAIZE_LOG_LEVEL.
+std::string variable_of(const std::string& flag) {
+  std::string variable = "BAIZE" + flag.substr(1);
+  for (char& letter : variable)
+    letter = letter == '-' ? '_' : static_cast<char>(std::toupper(letter));
+  return variable;
+}
+
+// A message that starts with "--flag:" is about the variable, if that is where the value came from.
+std::string name_source(const std::string& message, std::span<const char* const> arguments) {
+  const std::string flag = message.substr(0, message.find(':'));
+  const auto is_flag = [&flag](std::string_view word) {
+    return word.substr(0, word.find('=')) == flag;
+  };
+  if (!flag.starts_with("--") || std::ranges::any_of(arguments, is_flag)) return message;
+  const std::string variable = variable_of(flag);
+  return std::getenv(variable.c_str()) == nullptr ? message
+                                                  : variable + message.substr(flag.size());
+}
+
+// Declares options that are variables too.
 class Declare {
  public:
   Declare(CLI::App& app, std::string group) : app_(app), group_(std::move(group)) {}
@@ -36,6 +59,26 @@ class Declare {
         throw CLI::ValidationError(flag,
                                    "\"" + given + "\" is not HOST:PORT, as in 127.0.0.1:7340");
       value = *parsed;
+    });
+  }
+
+  void address_or_off(const std::string& flag, std::optional<wire::Address>& value,
+                      const std::string& help) {
+    add(flag, "HOST:PORT|off", wire::to_string(*value), help,
+        [&value, flag](const std::string& given) {
+          value = wire::parse_address(given);
+          if (!value && given != "off") {
+            throw CLI::ValidationError(
+                flag, "\"" + given + "\" is neither HOST:PORT, as in 127.0.0.1:7341, nor off");
+          }
+        });
+  }
+
+  void log_format(const std::string& flag, LogFormat& value, const std::string& help) {
+    add(flag, "text|json", "text", help, [&value, flag](const std::string& given) {
+      if (given != "text" && given != "json")
+        throw CLI::ValidationError(flag, "\"" + given + "\" is not text or json");
+      value = given == "json" ? LogFormat::kJson : LogFormat::kText;
     });
   }
 
@@ -83,11 +126,8 @@ class Declare {
 
   CLI::Option* add(const std::string& flag, const std::string& type, const std::string& preset,
                    const std::string& help, const std::function<void(const std::string&)>& take) {
-    std::string variable = "BAIZE" + flag.substr(1);
-    for (char& letter : variable)
-      letter = letter == '-' ? '_' : static_cast<char>(std::toupper(letter));
     return app_.add_option_function<std::string>(flag, take, help)
-        ->envname(variable)
+        ->envname(variable_of(flag))
         ->type_name(type)
         ->default_str(preset)
         ->group(group_)
@@ -98,13 +138,16 @@ class Declare {
   std::string group_;
 };
 
-void declare_limits(CLI::App& app, Limits& limits) {
+void declare_limits(CLI::App& app, net::ServerOptions& server) {
+  Limits& limits = server.limits;
   Declare add(app, "Limits");
   add.count("--max-frame-bytes", limits.frame_bytes, "A message in either direction", 4 * kKibibyte,
             64 * kMebibyte);
   add.count("--max-hello-bytes", limits.hello_bytes, "A message before hello", 16, 64 * kKibibyte);
   add.count("--max-player-frame-bytes", limits.player_frame_bytes,
             "A message from a player or watcher", 256);
+  add.count("--max-http-header-bytes", server.http_header_bytes, "The header of an HTTP request",
+            256, 32 * kKibibyte);
   add.count("--max-text-bytes", limits.text_bytes, "A zone name, owner, tag or key", 32, 256);
   add.count("--max-note-bytes", limits.note_bytes, "A note", 0, 64 * kKibibyte);
   add.count("--max-command-chips", limits.chips_per_command, "Chips named in a command");
@@ -116,7 +159,7 @@ void declare_limits(CLI::App& app, Limits& limits) {
   add.count("--max-zones", limits.zones_per_table, "Zones on a table", 1, kMostZones);
   add.count("--max-page-size", limits.page_size, "Entries in a page of a list");
   add.count("--max-tables", limits.tables, "Tables");
-  add.count("--max-connections", limits.connections, "Connections");
+  add.count("--max-connections", limits.connections, "Connections on both ports");
   add.count("--max-subject-connections", limits.connections_per_subject,
             "Connections of one player or watcher");
   add.count("--max-requests-per-second", limits.requests_per_second,
@@ -136,7 +179,7 @@ void declare_limits(CLI::App& app, Limits& limits) {
   add.count("--max-snapshots", limits.snapshots_in_flight,
             "Snapshots of a table that are being sent", 2);
   add.count("--max-laps", limits.laps, "Times in a row that a watcher may fall off the history");
-  add.seconds("--hello-seconds", limits.hello_milliseconds, "Wait for a hello");
+  add.seconds("--hello-seconds", limits.hello_milliseconds, "Wait for a hello or an HTTP request");
   add.seconds("--silence-seconds", limits.silence_milliseconds, "Wait for any request");
   add.seconds("--write-seconds", limits.write_milliseconds,
               "Wait for a write that makes no progress");
@@ -156,36 +199,53 @@ void check_frame_holds_zones(const Limits& limits) {
                                                       " zones; raise it, or lower --max-zones");
 }
 
+void check_tls_pair(const net::ServerOptions& server) {
+  if (server.tls_certificate.empty() == server.tls_key.empty()) return;
+  throw server.tls_key.empty() ? CLI::ValidationError("--tls-cert", "needs --tls-key too")
+                               : CLI::ValidationError("--tls-key", "needs --tls-cert too");
+}
+
 }  // namespace
 
 std::variant<Options, int> read_options(int argc, const char* const* argv) {
   Options options;
   options.server.listen = *wire::parse_address(wire::kDefaultAddress);
+  options.server.http = wire::Address{"127.0.0.1", 7341};
   // With two, one table's longest command never holds up all the others.
   options.server.threads = std::max(2U, std::thread::hardware_concurrency());
 
   CLI::App app("Keeps tables of chips, and streams each change to game clients.", "baize-server");
   app.set_version_flag("--version", "baize-server " BAIZE_VERSION);
   app.footer(
-      "Each option but --backup is also a variable, which its flag overrides.\n\n"
+      "Each option but --backup and --health-check is also a variable, which its flag "
+      "overrides.\n\n"
       "Example:\n  baize-server --listen 127.0.0.1:7340 --store tables.db");
   Declare add(app, "Options");
   add.address("--listen", options.server.listen, "Where clients connect; port 0 picks a free one");
+  add.address_or_off("--http", options.server.http, "Where /healthz, /readyz and /metrics are");
   add.text("--store", "FILE|memory", options.store, "Where tables are kept");
   // No variable, which would keep every server that inherits it from starting.
   app.add_option_function<std::string>(
          "--backup", [&options](const std::string& copy) { options.backup = copy; },
          "Copy the store to a new file and exit; a server may be using it")
       ->type_name("COPY");
+  app.add_flag("--health-check", options.is_health_check,
+               "Ask the server with these options whether it is ready, and exit with 0 or 1")
+      ->excludes("--backup");
   add.text("--secret-file", "FILE", options.secret_file,
            "The secret that signs tokens; a random one is made if the file is missing");
+  add.text("--tls-cert", "FILE", options.server.tls_certificate,
+           "A PEM certificate chain, for TLS on both ports; SIGHUP reads it again");
+  add.text("--tls-key", "FILE", options.server.tls_key, "The certificate's private key");
   add.count("--threads", options.server.threads, "Threads for connections and tables", 1, 256);
   add.text("--log-level", "LEVEL", options.log_level, "debug, info, warning or error");
-  declare_limits(app, options.server.limits);
+  add.log_format("--log-format", options.log_format, "The form of the log's lines");
+  declare_limits(app, options.server);
 
   try {
     app.parse(argc, argv);
     check_frame_holds_zones(options.server.limits);
+    check_tls_pair(options.server);
     const std::string& level = options.log_level;
     if (level != "debug" && level != "info" && level != "warning" && level != "error") {
       throw CLI::ValidationError("--log-level",
@@ -194,7 +254,8 @@ std::variant<Options, int> read_options(int argc, const char* const* argv) {
   } catch (const CLI::Success& done) {
     return app.exit(done);
   } catch (const CLI::ParseError& error) {
-    std::cerr << "baize-server: " << wire::printable(error.what()) << "; see baize-server --help\n";
+    const std::string message = name_source(error.what(), {argv, argv + argc});
+    std::cerr << "baize-server: " << wire::printable(message) << "; see baize-server --help\n";
     return kWrongUsage;
   }
   return options;

@@ -4,6 +4,7 @@
 #include <string>
 #include <variant>
 
+#include "logging.hpp"
 #include "net/server.hpp"
 
 namespace baize {
@@ -13,8 +14,11 @@ struct Options {
   std::string store = "baize.db";
   // Where to copy the store, in place of serving it.
   std::optional<std::string> backup;
+  // Ask a running server whether it is ready, in place of serving.
+  bool is_health_check = false;
   std::string secret_file;
   std::string log_level = "info";
+  LogFormat log_format = LogFormat::kText;
 };
 
 // Reads the command line and the BAIZE_* variables. After --help, --version or a mistake it has

@@ -18,10 +18,13 @@ build  libsqlite3-dev      header   sqlite3.h
 build  libxxhash-dev       header   xxhash.h
 build  libssl-dev          header   openssl/ssl.h
 build  libcpp-jwt-dev      header   jwt/jwt.hpp
+build  prometheus-cpp-dev  header   prometheus/text_serializer.h
 test   libgtest-dev        header   gtest/gtest.h
 test   libgmock-dev        header   gmock/gmock.h
 test   python3-pytest      module   pytest
 test   python3-protobuf    module   google.protobuf
+test   openssl             command  openssl
+test   promtool            command  promtool
 bench  libbenchmark-dev    header   benchmark/benchmark.h
 lint   git                 command  git
 lint   clang-format        command  clang-format
@@ -72,6 +75,25 @@ install_packages() {
   as_root "${apt[@]}" "${install[@]}" >&2 || fail "apt did not install: $*"
 }
 
+# Debian 12 has promtool only inside the package of the Prometheus server, which starts a service
+# when it is installed. So the one program is unpacked into the cache, where the tests look for it.
+unpack_promtool() {
+  local cache download
+  cache=$(cache_folder)
+  if is_found command promtool || [[ -x $cache/promtool ]]; then return 0; fi
+  say "Unpacking promtool from Debian's prometheus into $cache"
+  mkdir -p "$cache"
+  download=$(mktemp -d "$cache/download.XXXXXX")
+  (
+    cd "$download" || exit
+    apt-get -q download prometheus ||
+      { as_root apt-get -q update || true; apt-get -q download prometheus; }
+  ) >&2 || fail "apt did not download prometheus"
+  dpkg-deb --extract "$download"/prometheus_*.deb "$download"
+  mv "$download/usr/bin/promtool" "$cache/promtool"
+  rm -r "$download"
+}
+
 # require GROUP... installs what is missing of those groups on Debian 12 and 13. Elsewhere it names
 # what is missing, and stops.
 require() {
@@ -81,6 +103,8 @@ require() {
     [[ -n $group && " $* " == *" $group "* ]] || continue
     if [[ -z $release ]]; then
       is_found "$kind" "$name" || missing+=("the $kind $name (Debian's $package)")
+    elif [[ $release:$package == 12:promtool ]]; then
+      unpack_promtool
     else
       [[ $release:$package != 12:libboost-dev ]] || package=libboost1.81-dev
       is_installed "$package" || missing+=("$package")

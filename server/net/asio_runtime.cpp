@@ -63,6 +63,9 @@ void AsioRuntime::stop() {
   long_.stop();
   for (std::thread& thread : threads_) thread.join();
   threads_.clear();
+  long_.shutdown();
+  store_.shutdown();
+  network_.shutdown();
 }
 
 Milliseconds AsioRuntime::wall_time() { return read_clock<std::chrono::system_clock>(); }

@@ -27,7 +27,8 @@ class AsioRuntime : public service::Runtime {
   ~AsioRuntime() override;
 
   void start(std::size_t threads);
-  // Waits for the tasks that are running, and leaves the others for ever.
+  // Waits for the tasks that are running, and destroys the others. Call it while all that they
+  // refer to is alive.
   void stop();
 
   asio::io_context& network() { return network_; }
@@ -40,10 +41,14 @@ class AsioRuntime : public service::Runtime {
   void post_long(service::Task task) override;
 
  private:
+  struct Queue : asio::io_context {
+    using io_context::shutdown;
+  };
+
   // Tasks left in the other two hold strands of this one, so it is destroyed last.
-  asio::io_context network_;
-  asio::io_context store_;
-  asio::io_context long_;
+  Queue network_;
+  Queue store_;
+  Queue long_;
   std::shared_ptr<service::Strand> store_strand_;
   std::vector<std::thread> threads_;
 };

@@ -1,7 +1,6 @@
 #include "net/connection.hpp"
 
 #include <spdlog/spdlog.h>
-#include <boost/asio/post.hpp>
 
 #include <algorithm>
 #include <chrono>
@@ -9,7 +8,6 @@
 #include <string>
 #include <vector>
 
-#include "baize/wire/address.hpp"
 #include "service/peer.hpp"
 #include "service/service.hpp"
 #include "table/refusal.hpp"
@@ -25,53 +23,57 @@ constexpr std::size_t kMostReadBytes = 64 * kKibibyte;
 constexpr std::size_t kWriteBytes = 64 * kKibibyte;
 constexpr std::size_t kIdleWriteBytes = 4 * kKibibyte;
 
-// Closing with input unread resets the connection, which can destroy the goodbye on its way. So the
-// server reads on until the client closes, for this long at most.
-constexpr Milliseconds kLinger = 1'000;
-
-std::string remote_name(Socket& socket) {
-  ErrorCode error;
-  const auto remote = socket.remote_endpoint(error);
-  return error ? "a client" : wire::to_string({remote.address().to_string(), remote.port()});
-}
+// For the goodbye of a connection whose socket is needed.
+constexpr Milliseconds kEvictionGrace = 100;
 
 // Three coroutines on one strand: they read, write and watch the clock. Each holds a reference.
 class Connection : public std::enable_shared_from_this<Connection> {
  public:
   using Self = std::shared_ptr<Connection>;
 
-  Connection(std::unique_ptr<Stream> stream, service::Service& service, Roster& roster)
-      : stream_(std::move(stream)),
-        executor_(stream_->socket().get_executor()),
+  Connection(Guest guest, service::Service& service)
+      : guest_(std::move(guest)),
+        executor_(guest_.executor()),
         context_(service.context()),
-        roster_(roster),
-        name_(remote_name(stream_->socket())),
         may_read_(executor_, Timer::time_point::max()),
         may_write_(executor_, Timer::time_point::max()),
         clock_(executor_),
         peer_(std::in_place, service, as_strand(executor_), [this] { may_write_.cancel(); }) {}
 
   void start() {
-    const std::size_t limit = context_.limits.connections;
-    if (roster_.size() >= limit) {
-      peer_->close(table::make_refusal(
-          v1::CODE_TOO_MANY_CONNECTIONS,
-          "the limit is " + std::to_string(limit) + " connections, and the server is full", {},
-          static_cast<double>(limit)));
-    } else {
-      ticket_ = roster_.add([executor = executor_, weak = weak_from_this()] {
-        asio::post(executor, [weak] {
-          if (const Self self = weak.lock()) self->dismiss();
-        });
-      });
-    }
-    spdlog::debug("{} connected", name_);
-    spawn(executor_, read(shared_from_this()));
+    spdlog::debug("{} connected", guest_.name);
+    if (guest_.ticket.is_surplus) turn_away();
+    guest_.send_notices_to(weak_from_this());
     spawn(executor_, write(shared_from_this()));
     spawn(executor_, watch_clock(shared_from_this()));
   }
 
+  void hear(Roster::Notice notice) {
+    if (!peer_) return;
+    if (notice == Roster::Notice::kStop) {
+      peer_->close(table::make_refusal(v1::CODE_SHUTTING_DOWN, "the server is stopping"));
+    } else {
+      turn_away();
+      is_evicted_ = true;
+      if (linger_end_) close();
+      linger_end_ = context_.runtime.steady_time() + kEvictionGrace;
+      clock_.cancel();
+    }
+    if (is_shaking_hands_) close();
+  }
+
  private:
+  Awaitable<> shake_hands() {
+    ErrorCode error;
+    is_shaking_hands_ = true;
+    co_await guest_.stream->handshake(error);
+    is_shaking_hands_ = false;
+    if (error && peer_) {
+      guest_.log_failed_handshake(error);
+      close();
+    }
+  }
+
   Awaitable<> read(Self /*self*/) {
     std::vector<char> buffer(kLeastReadBytes);
     ErrorCode error;
@@ -80,7 +82,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
         co_await may_read_.async_wait(into(error));
         continue;
       }
-      const std::size_t count = co_await stream_->read_some(asio::buffer(buffer), error);
+      const std::size_t count = co_await guest_.stream->read_some(asio::buffer(buffer), error);
       if (!peer_) break;
       if (error) {
         has_input_ended_ = true;
@@ -92,7 +94,9 @@ class Connection : public std::enable_shared_from_this<Connection> {
         }
         break;
       }
+      const bool was_admitted = peer_->is_admitted();
       peer_->receive({buffer.data(), count});
+      if (!was_admitted && peer_->is_admitted()) guest_.roster.admit(guest_.ticket);
       if (count == buffer.size() && count < kMostReadBytes)
         buffer = std::vector<char>(std::min(4 * count, kMostReadBytes));
       if (count < buffer.size() / 32)
@@ -100,7 +104,9 @@ class Connection : public std::enable_shared_from_this<Connection> {
     }
   }
 
-  Awaitable<> write(Self /*self*/) {
+  Awaitable<> write(Self self) {
+    co_await shake_hands();
+    spawn(executor_, read(self));
     ErrorCode error;
     while (peer_) {
       out_.clear();
@@ -114,63 +120,65 @@ class Connection : public std::enable_shared_from_this<Connection> {
       }
       for (asio::const_buffer left = asio::buffer(out_); left.size() != 0;) {
         writing_since_ = context_.runtime.steady_time();
-        const std::size_t count = co_await stream_->write_some(left, error);
+        const std::size_t count = co_await guest_.stream->write_some(left, error);
         if (error) close();
         if (!peer_) co_return;
         left += count;
       }
       writing_since_.reset();
     }
+    if (is_evicted_) close();
     if (!peer_) co_return;
     linger_end_ = context_.runtime.steady_time() + kLinger;
     clock_.cancel();
-    co_await stream_->finish();
+    co_await guest_.stream->finish();
     if (has_input_ended_) close();
   }
 
   Awaitable<> watch_clock(Self /*self*/) {
     const Milliseconds patience = context_.limits.write_milliseconds;
+    const Milliseconds hello_end =
+        context_.runtime.steady_time() + context_.limits.hello_milliseconds;
     ErrorCode error;
     while (peer_) {
+      const Milliseconds pause = peer_->tick();
       const Milliseconds now = context_.runtime.steady_time();
-      const Milliseconds deadline = linger_end_.value_or(writing_since_.value_or(now) + patience);
+      const Milliseconds deadline = linger_end_.value_or(
+          is_shaking_hands_ ? hello_end : writing_since_.value_or(now) + patience);
       if (now >= deadline) {
-        if (!linger_end_) spdlog::info("{} is dropped: it read nothing for {} ms", name_, patience);
+        if (writing_since_ && !peer_->goodbye())
+          guest_.drops.add(guest_.name, "it read nothing for " + std::to_string(patience) + " ms");
         close();
         break;
       }
-      clock_.expires_after(std::chrono::milliseconds(std::min(deadline - now, peer_->tick())));
+      clock_.expires_after(std::chrono::milliseconds(std::min(deadline - now, pause)));
       co_await clock_.async_wait(into(error));
     }
   }
 
-  void dismiss() {
-    if (peer_) peer_->close(table::make_refusal(v1::CODE_SHUTTING_DOWN, "the server is stopping"));
+  void turn_away() {
+    peer_->close(table::make_refusal(v1::CODE_TOO_MANY_CONNECTIONS, guest_.roster.why_full(), {},
+                                     static_cast<double>(guest_.roster.capacity())));
   }
 
   void close() {
     if (!peer_) return;
     const std::optional<v1::Refusal>& goodbye = peer_->goodbye();
     if (goodbye && goodbye->code() != v1::CODE_SHUTTING_DOWN) {
-      spdlog::info("{} is dropped: {}", name_, goodbye->message());
+      guest_.drops.add(guest_.name, goodbye->message());
     } else {
-      spdlog::debug("{} left", name_);
+      spdlog::debug("{} left", guest_.name);
     }
     peer_.reset();
-    ErrorCode ignored;
-    stream_->socket().close(ignored);
+    guest_.close();
     may_read_.cancel();
     may_write_.cancel();
     clock_.cancel();
-    roster_.remove(ticket_);
   }
 
-  std::unique_ptr<Stream> stream_;
+  Guest guest_;
   Executor executor_;
   service::Context& context_;
-  Roster& roster_;
-  Roster::Ticket ticket_ = 0;
-  std::string name_;
 
   // These two never expire: cancelling one wakes its coroutine.
   Timer may_read_;
@@ -182,13 +190,15 @@ class Connection : public std::enable_shared_from_this<Connection> {
   std::string out_;
   std::optional<Milliseconds> writing_since_;
   std::optional<Milliseconds> linger_end_;
+  bool is_shaking_hands_ = false;
   bool has_input_ended_ = false;
+  bool is_evicted_ = false;
 };
 
 }  // namespace
 
-void start_connection(std::unique_ptr<Stream> stream, service::Service& service, Roster& roster) {
-  std::make_shared<Connection>(std::move(stream), service, roster)->start();
+void start_connection(Guest guest, service::Service& service) {
+  std::make_shared<Connection>(std::move(guest), service)->start();
 }
 
 }  // namespace baize::net

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <memory>
-
-#include "net/roster.hpp"
-#include "net/stream.hpp"
+#include "net/guest.hpp"
 
 namespace baize::service {
 class Service;
@@ -11,7 +8,8 @@ class Service;
 
 namespace baize::net {
 
-// Carries bytes between a stream and a peer of its own, until either is done.
-void start_connection(std::unique_ptr<Stream> stream, service::Service& service, Roster& roster);
+// Shakes hands, then carries bytes between the guest and a peer of its own, until either is done.
+// Call it on the guest's strand.
+void start_connection(Guest guest, service::Service& service);
 
 }  // namespace baize::net

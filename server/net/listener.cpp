@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <chrono>
 
-#include "net/server.hpp"
+#include "net/start_error.hpp"
 
 namespace baize::net {
 namespace {
@@ -16,9 +16,25 @@ using asio::ip::tcp;
 
 // Out of file descriptors, accept fails at once for as long as a client waits.
 constexpr auto kAcceptPause = std::chrono::milliseconds(100);
+// For a connection that was told to close.
+constexpr auto kEvictionPause = std::chrono::milliseconds(1);
 
 // Bounds what the kernel queues for a client that reads slowly, without limiting what is in flight.
 constexpr int kUnsentBytes = 128 * 1024;
+
+void tune(Socket& socket) {
+  ErrorCode ignored;
+  socket.set_option(tcp::no_delay(true), ignored);
+  ::setsockopt(socket.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &kUnsentBytes,
+               sizeof kUnsentBytes);
+}
+
+bool is_out_of_descriptors(const ErrorCode& error) {
+  return error == boost::system::errc::too_many_files_open ||
+         error == boost::system::errc::too_many_files_open_in_system;
+}
+
+}  // namespace
 
 tcp::endpoint resolve(asio::io_context& context, const wire::Address& address,
                       const std::string& option) {
@@ -36,14 +52,9 @@ tcp::endpoint resolve(asio::io_context& context, const wire::Address& address,
   return (preferred == found.end() ? found.begin() : preferred)->endpoint();
 }
 
-void tune(Socket& socket) {
-  ErrorCode ignored;
-  socket.set_option(tcp::no_delay(true), ignored);
-  ::setsockopt(socket.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &kUnsentBytes,
-               sizeof kUnsentBytes);
+std::string to_string(const tcp::endpoint& endpoint) {
+  return wire::to_string({endpoint.address().to_string(), endpoint.port()});
 }
-
-}  // namespace
 
 Listener::Listener(asio::io_context& context, const wire::Address& address,
                    const std::string& option, bool loopback_only)
@@ -72,29 +83,41 @@ Listener::Listener(asio::io_context& context, const wire::Address& address,
   address_ = {endpoint.address().to_string(), acceptor_.local_endpoint().port()};
 }
 
-void Listener::start(Accept accept) { spawn(acceptor_.get_executor(), run(std::move(accept))); }
+void Listener::start(Roster& roster, Accept accept) {
+  spawn(acceptor_.get_executor(), run(roster, std::move(accept)));
+}
 
 void Listener::stop() {
   asio::post(acceptor_.get_executor(), [this] { acceptor_.close(); });
 }
 
-Awaitable<> Listener::run(Accept accept) {
+Awaitable<> Listener::run(Roster& roster, Accept accept) {
   Timer pause(acceptor_.get_executor());
-  bool is_failing = false;
+  Timer::time_point next_warning;
   while (acceptor_.is_open()) {
-    Socket socket(asio::make_strand(context_));
     ErrorCode error;
-    co_await acceptor_.async_accept(socket, into(error));
-    if (!error) {
-      is_failing = false;
-      tune(socket);
-      accept(std::move(socket));
-    } else if (acceptor_.is_open()) {
-      if (!std::exchange(is_failing, true))
+    auto delay = kEvictionPause;
+    if (roster.has_spare_socket()) {
+      Socket socket(asio::make_strand(context_));
+      tcp::endpoint remote;
+      co_await acceptor_.async_accept(socket, remote, into(error));
+      if (!error) {
+        tune(socket);
+        accept(std::move(socket), to_string(remote));
+        continue;
+      }
+      // Accept fails for want of a descriptor even when nobody waits.
+      ErrorCode closed;
+      co_await acceptor_.async_wait(Socket::wait_read, into(closed));
+      if (!acceptor_.is_open()) break;
+      if (!is_out_of_descriptors(error) || !roster.evict_oldest()) delay = kAcceptPause;
+      if (const auto now = Timer::clock_type::now(); now >= next_warning) {
         spdlog::warn("new clients must wait: {}", error.message());
-      pause.expires_after(kAcceptPause);
-      co_await pause.async_wait(into(error));
+        next_warning = now + std::chrono::minutes(1);
+      }
     }
+    pause.expires_after(delay);
+    co_await pause.async_wait(into(error));
   }
 }
 

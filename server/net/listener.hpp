@@ -4,28 +4,36 @@
 #include <string>
 
 #include "baize/wire/address.hpp"
+#include "net/roster.hpp"
 #include "net/stream.hpp"
 
 namespace baize::net {
 
+// Throws StartError, naming `option` as the one to change.
+asio::ip::tcp::endpoint resolve(asio::io_context& context, const wire::Address& address,
+                                const std::string& option);
+
+std::string to_string(const asio::ip::tcp::endpoint& endpoint);
+
 // A listening socket, which gives each client a strand of its own.
 class Listener {
  public:
-  using Accept = std::function<void(Socket)>;
+  using Accept = std::function<void(Socket, const std::string& name)>;
 
   // Binds at once. Throws StartError, naming `option` as the one to change.
   Listener(asio::io_context& context, const wire::Address& address, const std::string& option,
            bool loopback_only);
 
-  // Calls `accept` for each client, on the listener's strand.
-  void start(Accept accept);
+  // Calls `accept` for each client, on the listener's strand, while the roster has a socket to
+  // spare.
+  void start(Roster& roster, Accept accept);
   // Any thread may call it.
   void stop();
 
   const wire::Address& address() const { return address_; }
 
  private:
-  Awaitable<> run(Accept accept);
+  Awaitable<> run(Roster& roster, Accept accept);
 
   asio::io_context& context_;
   asio::basic_socket_acceptor<asio::ip::tcp, Executor> acceptor_;

@@ -4,53 +4,76 @@
 #include <condition_variable>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <mutex>
+#include <set>
+#include <string>
 #include <unordered_map>
-#include <utility>
-
-#include "service/runtime.hpp"
 
 namespace baize::net {
 
-// The open connections, so that they can be counted and asked to leave. Any thread may call it.
+// The open sockets of both ports: it counts them, and decides who must leave. A connection is a
+// stranger until it is admitted, and strangers give way to newcomers, oldest first. Any thread may
+// call it.
 class Roster {
  public:
-  using Ticket = std::uint64_t;
+  // Sockets beyond the capacity: those that are being turned away, and those that are closing.
+  static constexpr std::size_t kSpareSockets = 16;
 
-  // `dismiss` asks the connection to close soon. It must not call the roster.
-  Ticket add(service::Task dismiss) {
-    const std::lock_guard lock(mutex_);
-    if (is_dismissing_) dismiss();
-    open_.emplace(++last_ticket_, std::move(dismiss));
-    return last_ticket_;
-  }
+  struct Ticket {
+    std::uint64_t number = 0;
+    // The server is full of admitted clients. The holder is to say so, and close.
+    bool is_surplus = false;
+  };
 
-  void remove(Ticket ticket) {
-    const std::lock_guard lock(mutex_);
-    open_.erase(ticket);
-    if (open_.empty()) emptied_.notify_all();
-  }
+  enum class Notice : std::uint8_t {
+    // The server is stopping: finish what was accepted.
+    kStop,
+    // The socket is needed: close now.
+    kEvict,
+  };
+  // It must not call the roster.
+  using Notify = std::function<void(Notice)>;
 
-  std::size_t size() const {
-    const std::lock_guard lock(mutex_);
-    return open_.size();
-  }
+  explicit Roster(std::size_t capacity) : capacity_(capacity) {}
 
+  // While this is false, accept nobody. It is soon true again.
+  bool has_spare_socket() const;
+  Ticket enter();
+  // Replaces the ticket's earlier `notify`, and repeats the notices that it has had.
+  void follow(Ticket ticket, Notify notify);
+  void admit(Ticket ticket);
+  void leave(Ticket ticket);
+
+  // Gives false if all are admitted.
+  bool evict_oldest();
   // Asks all to leave and waits for that. Gives how many are left when time is up.
-  std::size_t dismiss_all(std::chrono::milliseconds patience) {
-    std::unique_lock lock(mutex_);
-    is_dismissing_ = true;
-    for (const auto& connection : open_) connection.second();
-    emptied_.wait_for(lock, patience, [this] { return open_.empty(); });
-    return open_.size();
-  }
+  std::size_t dismiss_all(std::chrono::milliseconds patience);
+
+  std::size_t size() const;
+  bool is_stopping() const;
+  std::size_t capacity() const { return capacity_; }
+  // What to tell a client for whom there is no room.
+  std::string why_full() const;
 
  private:
+  struct Entry {
+    Notify notify;
+    bool is_seated = false;
+    bool is_evicted = false;
+  };
+
+  bool evict_first(std::set<std::uint64_t>& numbers);
+
+  const std::size_t capacity_;
   mutable std::mutex mutex_;
   std::condition_variable emptied_;
-  std::unordered_map<Ticket, service::Task> open_;
-  Ticket last_ticket_ = 0;
-  bool is_dismissing_ = false;
+  std::unordered_map<std::uint64_t, Entry> open_;
+  std::set<std::uint64_t> strangers_;
+  std::set<std::uint64_t> surplus_;
+  std::size_t seated_ = 0;
+  std::uint64_t last_number_ = 0;
+  bool is_stopping_ = false;
 };
 
 }  // namespace baize::net

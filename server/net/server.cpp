@@ -1,12 +1,21 @@
 #include "net/server.hpp"
 
 #include <spdlog/spdlog.h>
+#include <boost/asio/post.hpp>
 
 #include <chrono>
+#include <functional>
+#include <utility>
 
 #include "net/connection.hpp"
+#include "net/descriptors.hpp"
+#include "net/drop_log.hpp"
+#include "net/http.hpp"
 #include "net/listener.hpp"
+#include "net/metrics.hpp"
 #include "net/roster.hpp"
+#include "net/site.hpp"
+#include "net/tls_context.hpp"
 #include "service/service.hpp"
 
 namespace baize::net {
@@ -14,14 +23,28 @@ namespace baize::net {
 class Server::Parts {
  public:
   Parts(const ServerOptions& options, store::Store& store)
-      : service_(runtime_, store, options.limits, {options.secret}),
-        listener_(runtime_.network(), options.listen, "--listen", options.secret.empty()) {
-    listener_.start([this](Socket socket) {
-      start_connection(make_tcp_stream(std::move(socket)), service_, roster_);
-    });
+      : tls_(options.tls_certificate.empty()
+                 ? nullptr
+                 : std::make_unique<TlsPair>(options.tls_certificate, options.tls_key)),
+        listener_(runtime_.network(), options.listen, "--listen", options.secret.empty()),
+        http_listener_(options.http ? std::make_unique<Listener>(runtime_.network(), *options.http,
+                                                                 "--http", options.secret.empty())
+                                    : nullptr),
+        roster_(make_room_for_connections(options.limits.connections)),
+        drops_(runtime_),
+        service_(runtime_, store, options.limits, {options.secret, metrics_}),
+        site_(service_, roster_, *metrics_) {
+    serve(listener_, [this](Guest guest) { start_connection(std::move(guest), service_); });
+    if (http_listener_) {
+      const HttpLimits limits{options.http_header_bytes, options.limits.hello_milliseconds,
+                              options.limits.write_milliseconds};
+      serve(*http_listener_,
+            [this, limits](Guest guest) { start_http(std::move(guest), site_, limits); });
+    }
     runtime_.start(options.threads);
   }
 
+  // The HTTP port stays open to the end, to say that the server is stopping.
   ~Parts() {
     // Well within the ten seconds that Docker allows.
     constexpr auto kPatience = std::chrono::seconds(5);
@@ -34,11 +57,36 @@ class Server::Parts {
 
   const wire::Address& address() const { return listener_.address(); }
 
+  std::optional<wire::Address> http_address() const {
+    return http_listener_ ? std::optional(http_listener_->address()) : std::nullopt;
+  }
+
+  void reload_tls() {
+    if (tls_) tls_->reload();
+  }
+
  private:
+  // The ticket is taken on the listener's strand, so that accepting never runs ahead of counting.
+  void serve(Listener& listener, const std::function<void(Guest)>& start) {
+    listener.start(roster_, [this, start](Socket socket, const std::string& name) {
+      const Executor strand = socket.get_executor();
+      Guest guest{tls_ ? make_tls_stream(std::move(socket), tls_->context())
+                       : make_tcp_stream(std::move(socket)),
+                  roster_, roster_.enter(), drops_, name};
+      asio::post(strand, [start, guest = std::move(guest)]() mutable { start(std::move(guest)); });
+    });
+  }
+
   AsioRuntime runtime_;
-  Roster roster_;
-  service::Service service_;
+  // Null without TLS.
+  std::unique_ptr<TlsPair> tls_;
   Listener listener_;
+  std::unique_ptr<Listener> http_listener_;
+  Roster roster_;
+  DropLog drops_;
+  std::shared_ptr<Metrics> metrics_ = std::make_shared<Metrics>();
+  service::Service service_;
+  Site site_;
 };
 
 Server::Server(const ServerOptions& options, store::Store& store)
@@ -47,5 +95,9 @@ Server::Server(const ServerOptions& options, store::Store& store)
 Server::~Server() = default;
 
 wire::Address Server::address() const { return parts_->address(); }
+
+std::optional<wire::Address> Server::http_address() const { return parts_->http_address(); }
+
+void Server::reload_tls() { parts_->reload_tls(); }
 
 }  // namespace baize::net

@@ -2,10 +2,11 @@
 
 #include <cstddef>
 #include <memory>
-#include <stdexcept>
+#include <optional>
 #include <string>
 
 #include "baize/wire/address.hpp"
+#include "net/start_error.hpp"
 #include "store/store.hpp"
 #include "table/limits.hpp"
 
@@ -14,16 +15,15 @@ namespace baize::net {
 struct ServerOptions {
   // Port 0 picks a free one.
   wire::Address listen{"127.0.0.1", 0};
+  std::optional<wire::Address> http;
+  // PEM files, both or neither. With them, both ports speak TLS alone.
+  std::string tls_certificate;
+  std::string tls_key;
   std::size_t threads = 2;
   Limits limits;
+  std::size_t http_header_bytes = 8 * kKibibyte;
   // Tokens are signed with it. With none, every client is a dealer, so only loopback is allowed.
   std::string secret;
-};
-
-// Its message is one line that says what to do.
-class StartError : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
 };
 
 // A whole server on threads of its own, from construction to destruction.
@@ -35,6 +35,11 @@ class Server {
   ~Server();
 
   wire::Address address() const;
+  std::optional<wire::Address> http_address() const;
+
+  // Reads the TLS files again, if there are any, for the connections to come. Throws StartError,
+  // and then the present pair stays.
+  void reload_tls();
 
  private:
   class Parts;

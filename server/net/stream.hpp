@@ -14,6 +14,7 @@
 #include <memory>
 
 #include "net/asio_runtime.hpp"
+#include "net/tls_context.hpp"
 
 namespace baize::net {
 
@@ -38,6 +39,8 @@ class Stream {
  public:
   virtual ~Stream() = default;
 
+  // Comes first, and alone.
+  virtual Awaitable<> handshake(ErrorCode& error) = 0;
   virtual Awaitable<std::size_t> read_some(asio::mutable_buffer buffer, ErrorCode& error) = 0;
   virtual Awaitable<std::size_t> write_some(asio::const_buffer buffer, ErrorCode& error) = 0;
   // Tells the other end that nothing more will be written.
@@ -47,5 +50,7 @@ class Stream {
 };
 
 std::unique_ptr<Stream> make_tcp_stream(Socket socket);
+// The context decides which end of the connection this is.
+std::unique_ptr<Stream> make_tls_stream(Socket socket, const TlsContext& context);
 
 }  // namespace baize::net

@@ -70,6 +70,7 @@ class Loader : public std::enable_shared_from_this<Loader> {
         self->report_damage(damage.what());
       } catch (const store::Failure& failure) {
         spdlog::error("table {} cannot be loaded: {}", self->name_, failure.what());
+        self->context_.observer->store_failed();
         self->fail(v1::CODE_UNAVAILABLE,
                    "the store is failing, so the table cannot be loaded; try again soon");
       }

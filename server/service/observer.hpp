@@ -24,6 +24,8 @@ class Observer {
   // Replies are ready for their connection, to requests that were read at `since`.
   virtual void replied(std::size_t /*requests*/, Moment /*since*/) {}
   virtual void committed(bool /*is_durable*/, Moment /*since*/) {}
+  // A table could not be loaded, or the tables not listed.
+  virtual void store_failed() {}
   // The number of watches has risen or fallen by this much.
   virtual void watches_changed(int /*step*/) {}
 };

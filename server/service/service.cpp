@@ -89,6 +89,7 @@ void Service::list_tables(Submission submission) {
       spdlog::error("the tables cannot be listed: {}", failure.what());
       *reply.mutable_refusal() =
           table::make_refusal(v1::CODE_UNAVAILABLE, "the store is failing; try again soon");
+      context_.observer->store_failed();
       context_.observer->refused(v1::CODE_UNAVAILABLE);
     }
     Outbox outbox;

@@ -27,7 +27,8 @@ ServerProcess::~ServerProcess() {
 }
 
 void ServerProcess::launch() {
-  std::vector<std::string> words{BAIZE_SERVER_PROGRAM, "--store", store_, "--listen", address_};
+  std::vector<std::string> words{
+      BAIZE_SERVER_PROGRAM, "--store", store_, "--listen", address_, "--http", "off"};
   words.insert(words.end(), options_.begin(), options_.end());
   std::vector<char*> arguments;
   arguments.reserve(words.size() + 1);

@@ -12,7 +12,7 @@ class Server:
         folder.mkdir()
         self.folder = folder
         self.options = ["--store", store, *options]
-        self.variables = variables
+        self.variables = {"BAIZE_HTTP": "127.0.0.1:0"} | (variables or {})
         self.address = "127.0.0.1:0"
         self.process = None
 
@@ -20,6 +20,11 @@ class Server:
     def log(self):
         """What the latest process has written."""
         return (self.folder / "log").read_text(errors="replace")
+
+    @property
+    def http_address(self):
+        """It changes with each start."""
+        return re.search(r"http on ([\w.:\[\]]+)", self.log).group(1)
 
     def start(self):
         assert self.process is None, "the server is already running"

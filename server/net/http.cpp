@@ -1,0 +1,192 @@
+#include "net/http.hpp"
+
+#include <boost/beast/http/empty_body.hpp>
+#include <boost/beast/http/parser.hpp>
+#include <boost/beast/http/string_body.hpp>
+#include <boost/beast/http/write.hpp>
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <sstream>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "net/site.hpp"
+
+namespace baize::net {
+namespace {
+
+namespace http = boost::beast::http;
+using service::Milliseconds;
+
+std::string encode(Page page, bool has_body) {
+  http::response<http::string_body> response;
+  response.result(page.status);
+  response.set(http::field::content_type, std::string(page.type));
+  response.set(http::field::cache_control, "no-store");
+  response.set("X-Content-Type-Options", "nosniff");
+  if (page.status == 405) response.set(http::field::allow, "GET, HEAD");
+  response.keep_alive(false);
+  response.content_length(page.body.size());
+  if (has_body) response.body() = std::move(page.body);
+  std::ostringstream text;
+  text << response;
+  return std::move(text).str();
+}
+
+// Two coroutines on one strand: one serves, and one watches the clock. Each holds a reference.
+// Nothing that the client sent is logged or echoed, since a careless one puts its token there.
+class Exchange : public std::enable_shared_from_this<Exchange> {
+ public:
+  using Self = std::shared_ptr<Exchange>;
+
+  Exchange(Guest guest, const Site& site, const HttpLimits& limits)
+      : guest_(std::move(guest)), site_(site), limits_(limits), clock_(guest_.executor()) {
+    parser_.header_limit(static_cast<std::uint32_t>(limits.header_bytes));
+    // No body is ever read.
+    parser_.body_limit(std::numeric_limits<std::uint64_t>::max());
+  }
+
+  void start() {
+    allow(limits_.request_milliseconds);
+    guest_.send_notices_to(weak_from_this());
+    spawn(guest_.executor(), watch_clock(shared_from_this()));
+    spawn(guest_.executor(), serve(shared_from_this()));
+  }
+
+  void hear(Roster::Notice notice) {
+    if (notice == Roster::Notice::kEvict) {
+      if (phase_ != Phase::kLingering) drop(guest_.roster.why_full());
+      close();
+    } else {
+      is_stopping_ = true;
+      if (clock_.expiry() > Timer::clock_type::now() + std::chrono::milliseconds(kLinger))
+        allow(kLinger);
+    }
+  }
+
+ private:
+  enum class Phase : std::uint8_t { kHandshake, kReading, kLate, kWriting, kLingering };
+
+  Awaitable<> serve(Self /*self*/) {
+    ErrorCode error;
+    co_await guest_.stream->handshake(error);
+    if (error && guest_.is_open()) guest_.log_failed_handshake(error);
+    if (!error) {
+      std::optional<Page> page = co_await read_request();
+      if (!page && parser_.is_header_done()) page = answer();
+      if (page) co_await respond(std::move(*page));
+    }
+    close();
+  }
+
+  // Gives the refusal, if the header is bad. Gives none if it is whole, or the client has left.
+  Awaitable<std::optional<Page>> read_request() {
+    phase_ = Phase::kReading;
+    for (std::size_t room = limits_.header_bytes; room != 0;) {
+      ErrorCode error;
+      const std::size_t count =
+          co_await guest_.stream->read_some(asio::buffer(buffer_, room), error);
+      if (phase_ == Phase::kLate) co_return refuse(408, why_late());
+      if (error) co_return std::nullopt;
+      room -= count;
+      input_.append(buffer_.data(), count);
+      input_.erase(0, parser_.put(asio::buffer(input_), error));
+      if (error == http::error::header_limit) break;
+      if (error && error != http::error::need_more)
+        co_return refuse(400, "the request is not HTTP/1: " + error.message());
+      if (parser_.is_header_done()) co_return std::nullopt;
+    }
+    co_return refuse(
+        431, "the limit is " + std::to_string(limits_.header_bytes) + " bytes for an HTTP header");
+  }
+
+  Page answer() {
+    const auto& request = parser_.get();
+    if (request.method() != http::verb::get && request.method() != http::verb::head)
+      return refuse(405, "only GET and HEAD are served");
+    if (!parser_.is_done()) return refuse(413, "a request must have no body");
+    const std::string_view target(request.target().data(), request.target().size());
+    return site_.get(target.substr(0, target.find('?')), guest_.ticket.is_surplus);
+  }
+
+  Awaitable<> respond(Page page) {
+    phase_ = Phase::kWriting;
+    allow(limits_.response_milliseconds);
+    const std::string text = encode(std::move(page), parser_.get().method() != http::verb::head);
+    ErrorCode error;
+    for (asio::const_buffer left = asio::buffer(text); left.size() != 0;) {
+      left += co_await guest_.stream->write_some(left, error);
+      if (error) co_return;
+    }
+    phase_ = Phase::kLingering;
+    allow(kLinger);
+    co_await guest_.stream->finish();
+    while (!error) co_await guest_.stream->read_some(asio::buffer(buffer_), error);
+  }
+
+  Awaitable<> watch_clock(Self /*self*/) {
+    ErrorCode error;
+    while (guest_.is_open()) {
+      co_await clock_.async_wait(into(error));
+      if (!guest_.is_open() || Timer::clock_type::now() < clock_.expiry()) continue;
+      if (phase_ == Phase::kReading && !is_stopping_) {
+        phase_ = Phase::kLate;
+        allow(kLinger);
+        guest_.stream->socket().cancel(error);
+        continue;
+      }
+      if (phase_ == Phase::kHandshake && !is_stopping_) drop(why_late());
+      close();
+    }
+  }
+
+  void allow(Milliseconds time) {
+    if (!guest_.is_open()) return;
+    clock_.expires_after(std::chrono::milliseconds(is_stopping_ ? std::min(time, kLinger) : time));
+  }
+
+  std::string why_late() const {
+    return "no whole HTTP request came within " + std::to_string(limits_.request_milliseconds) +
+           " ms";
+  }
+
+  Page refuse(unsigned status, const std::string& reason) {
+    drop(reason);
+    return {status, reason + '\n'};
+  }
+
+  void drop(const std::string& reason) {
+    if (guest_.is_open()) guest_.drops.add(guest_.name, reason);
+  }
+
+  void close() {
+    guest_.close();
+    clock_.cancel();
+  }
+
+  Guest guest_;
+  const Site& site_;
+  const HttpLimits limits_;
+  Timer clock_;
+  Phase phase_ = Phase::kHandshake;
+  bool is_stopping_ = false;
+  std::array<char, 1024> buffer_{};
+  // What the parser has not taken yet.
+  std::string input_;
+  http::request_parser<http::empty_body> parser_;
+};
+
+}  // namespace
+
+void start_http(Guest guest, const Site& site, const HttpLimits& limits) {
+  std::make_shared<Exchange>(std::move(guest), site, limits)->start();
+}
+
+}  // namespace baize::net

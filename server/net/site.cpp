@@ -1,0 +1,65 @@
+#include "net/site.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <array>
+
+namespace baize::net {
+namespace {
+
+constexpr service::Milliseconds kProbeInterval = 1'000;
+
+// Commits a record under a name that no table can have. It is not listed, and is soon purged.
+bool can_commit(store::Store& store) {
+  const std::array writes{store::Write{"/readyz", 0, {"probe"}, {}, 0}};
+  bool is_durable = false;
+  try {
+    store.take(writes[0].table);
+    is_durable = store.commit(writes).empty();
+  } catch (const store::Failure& failure) {
+    spdlog::debug("the store is still failing: {}", failure.what());
+  }
+  store.release(writes[0].table);
+  return is_durable;
+}
+
+}  // namespace
+
+Site::Site(service::Service& service, const Roster& roster, const Metrics& metrics)
+    : service_(service), roster_(roster), metrics_(metrics) {
+  service.context().runtime.store_strand().post([this] { probe_store(); });
+}
+
+Page Site::get(std::string_view path, bool is_surplus) const {
+  if (path == "/healthz") return {200, "ok\n"};
+  if (path == "/metrics") return metrics();
+  if (is_surplus) return {503, roster_.why_full() + '\n'};
+  if (path == "/readyz") return readiness();
+  return {404, "there is no such page; try /healthz, /readyz or /metrics\n"};
+}
+
+Page Site::readiness() const {
+  if (roster_.is_stopping()) return {503, "the server is stopping\n"};
+  if (metrics_.store_failures() > mended_failures_) return {503, "the store is failing\n"};
+  return {200, "ready\n"};
+}
+
+Page Site::metrics() const {
+  return {200,
+          metrics_.to_text({roster_.size(), roster_.capacity(), service_.context().census.size(),
+                            service_.tables_in_memory()}),
+          "text/plain; version=0.0.4; charset=utf-8"};
+}
+
+// A server that is not ready gets no clients, so no commit of theirs would show that it is again.
+void Site::probe_store() {
+  service::Context& context = service_.context();
+  const std::uint64_t failures = metrics_.store_failures();
+  if (failures > mended_failures_ && can_commit(context.store)) {
+    spdlog::info("the store works again");
+    mended_failures_ = failures;
+  }
+  context.runtime.store_strand().post_after(kProbeInterval, [this] { probe_store(); });
+}
+
+}  // namespace baize::net

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "net/metrics.hpp"
+#include "net/roster.hpp"
+#include "service/service.hpp"
+
+namespace baize::net {
+
+struct Page {
+  unsigned status = 200;
+  std::string body;
+  std::string_view type = "text/plain; charset=utf-8";
+};
+
+// What the HTTP port serves, without the HTTP. Any thread may call it.
+class Site {
+ public:
+  Site(service::Service& service, const Roster& roster, const Metrics& metrics);
+
+  // A client for whom there is no room still gets /healthz and /metrics: a full server is alive,
+  // and that is when its numbers matter.
+  Page get(std::string_view path, bool is_surplus) const;
+
+ private:
+  Page readiness() const;
+  Page metrics() const;
+  void probe_store();
+
+  service::Service& service_;
+  const Roster& roster_;
+  const Metrics& metrics_;
+  // How many of the store's failures came before the last probe that passed.
+  std::atomic<std::uint64_t> mended_failures_ = 0;
+};
+
+}  // namespace baize::net

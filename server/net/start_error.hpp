@@ -1,0 +1,13 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace baize::net {
+
+// Its message is one line that says what to do.
+class StartError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace baize::net
