@@ -149,7 +149,7 @@ def test_a_damaged_table_is_refused_until_it_is_removed_as_the_docs_say(
     server.start()
     for words in [["chips", "lobby"], ["create", "lobby"], ["delete", "lobby"], ["watch", "lobby"]]:
         assert "damaged" in baize.error(1, *words)
-    assert "table lobby is damaged" in server.log
+    wait_until(lambda: "table lobby is damaged" in server.log, "the damage to be logged")
     assert [row["table"] for row in baize.csv("tables")] == ["lobby", "t"]
     baize("place", "t", 0, 0, 1, "--value", 5)
 
