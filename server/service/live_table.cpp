@@ -171,6 +171,8 @@ void LiveTable::answer(const Submission& submission, const Submission::Item& ite
 void LiveTable::record(const Messages& messages) {
   // Encoded records that stand side by side read as one.
   messages.record.AppendToString(&open_.journal);
+  const stored::Entry& entry = messages.outcome.entry;
+  open_.creates_or_deletes |= entry.life() != 0 || entry.deleted();
   audience_.encode(messages.update, messages.outcome.reply.epoch(), messages.outcome.is_oversized,
                    open_.updates);
 }
@@ -214,6 +216,7 @@ void LiveTable::finish_loading(Loaded& loaded) {
   if (loaded.ledger) {
     phase_ = Phase::kServing;
     ledger_ = std::move(loaded.ledger);
+    is_census_in_doubt_ = false;
     stored_records_ = loaded.records;
     stored_bytes_ = loaded.bytes;
     audience_.follow(*ledger_);
@@ -230,7 +233,7 @@ void LiveTable::finish_loading(Loaded& loaded) {
 }
 
 void LiveTable::retry_loading() {
-  if (!try_to_retire()) start_loading();
+  if (is_census_in_doubt_ || !try_to_retire()) start_loading();
 }
 
 void LiveTable::start_commit() {
@@ -279,6 +282,7 @@ void LiveTable::abandon_commit() {
   open_.outbox.refuse(of_commands, of_queries, *context_.observer);
   // Running these before the retries of the earlier ones would change their order.
   refuse_queue(of_queries);
+  is_census_in_doubt_ = committing_->creates_or_deletes || open_.creates_or_deletes;
   committing_.reset();
   open_ = {};
   ledger_ = nullptr;

@@ -44,6 +44,7 @@ class LiveTable : public std::enable_shared_from_this<LiveTable> {
     std::string journal;
     UpdateBatch updates;
     Outbox outbox;
+    bool creates_or_deletes = false;
   };
 
   void post(void (LiveTable::*work)());
@@ -86,6 +87,9 @@ class LiveTable : public std::enable_shared_from_this<LiveTable> {
 
   std::unique_ptr<Ledger> ledger_;
   v1::Refusal damage_;
+  // The census has counted a creation or deletion that may not be in the store. Only a load can put
+  // that right, so the table stays in memory until one succeeds.
+  bool is_census_in_doubt_ = false;
   Audience audience_;
 
   Batch open_;
