@@ -5,3 +5,15 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
 
 add_executable(engine-bench baselines.cpp engine_bench.cpp)
 target_link_libraries(engine-bench PRIVATE baize_coverage benchmark::benchmark fmt::fmt)
+
+# These run the real baize-server.
+add_library(baize_bench_server STATIC ../durability/server_process.cpp)
+target_include_directories(baize_bench_server PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_compile_definitions(baize_bench_server
+  PRIVATE BAIZE_SERVER_PROGRAM="$<TARGET_FILE:baize-server>")
+add_dependencies(baize_bench_server baize-server)
+foreach(name load journal)
+  add_executable(${name}-bench ${name}_bench.cpp)
+  target_link_libraries(${name}-bench
+    PRIVATE baize_bench_server baize_client baize_coverage fmt::fmt Threads::Threads)
+endforeach()

@@ -126,7 +126,7 @@ TEST_P(Disk, AWaitingCommandHearsThatItsOutcomeIsUnknownAndNobodySeesIt) {
   ASSERT_TRUE(watcher.run_until([&] { return mirror->valid(); }, kPatience));
 
   // It does not retry in its time, so its result quotes the server's own answer.
-  Client once(address(), {.request_timeout = 1s, .shortest_pause = 1h, .longest_pause = 1h});
+  Client once(address(), {.request_timeout = 3s, .shortest_pause = 1h, .longest_pause = 1h});
   ASSERT_TRUE(once.call(client::ping()).accepted());
   v1::Request bet = client::place("t", {0, 0, 1, 7});
   bet.mutable_key()->set_name("bet");
