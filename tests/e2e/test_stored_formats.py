@@ -1,0 +1,33 @@
+"""Every version must open the stores that earlier ones wrote, and answer as they did."""
+
+import hashlib
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from exchanges import ask
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+# A fixture that was made again would prove nothing.
+DIGESTS = {"format-1": "f8de3a547dcf4b6dde903e3752406ad201e413defa1726a2015930a3735ac015"}
+
+
+def cut_to(found, expected):
+    """`found` without the fields that the protocol has gained since."""
+    if isinstance(expected, dict):
+        return {name: cut_to(found[name], expected[name]) for name in expected if name in found}
+    if isinstance(expected, list) and len(found) == len(expected):
+        return list(map(cut_to, found, expected))
+    return found
+
+
+@pytest.mark.parametrize("name", DIGESTS)
+def test_it_opens_with_its_tables_epochs_and_keys(start_server, tmp_path, name):
+    store = shutil.copyfile(FIXTURES / f"{name}.sqlite", tmp_path / "copy.db")
+    assert hashlib.sha256(store.read_bytes()).hexdigest() == DIGESTS[name]
+    steps = json.loads((FIXTURES / f"{name}.json").read_text(encoding="utf-8"))
+    replies = ask(start_server(store=store).address, [step["request"] for step in steps])
+    for step, reply in zip(steps, replies, strict=True):
+        assert cut_to(reply, step["reply"]) == step["reply"], step["request"]
