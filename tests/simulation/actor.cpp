@@ -136,8 +136,7 @@ void Actor::check_mirror(const std::string& name, const v1::SnapshotPart& table)
   const auto watch = watches_.find(name);
   if (watch == watches_.end()) return;
   const Mirror& mirror = *watch->second.mirror;
-  require(same(picture_of(mirror), mirror.includes_covered() ? table : without_covered(table)),
-          "a mirror equals the live table");
+  require(shows(mirror, table), "a mirror equals the live table");
   ++stage_.events["mirror compared with its table"];
 }
 

@@ -1,0 +1,292 @@
+// Commits, their failures, keys, and tables coming into and leaving memory.
+
+#include <gtest/gtest.h>
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "support/expectations.hpp"
+
+namespace baize::tests {
+namespace {
+
+constexpr const char* kChange = "table: 't' change {}";
+
+void fail_commits(Room& room, CommitFault fault) {
+  room.server.store().commit_fault = [fault] { return fault; };
+}
+
+std::string bet(const std::string& key, int value = 5) {
+  return "key { " + key + " } change {" + chip(0, 0, 1, "value: " + std::to_string(value)) + "}";
+}
+
+std::string counted(int counter, int lowest_unanswered) {
+  return bet("name: 'client' counter: " + std::to_string(counter) +
+             " lowest_unanswered: " + std::to_string(lowest_unanswered));
+}
+
+TEST(Commit, HoldsBackEveryOutputThatSawItAndNoOther) {
+  Room room;
+  room.dealer->call("table: 'other' create_table {}");
+  TestClient watcher(room.server);
+  watcher.call("table: 't' watch {}");
+  watcher.take();
+
+  room.server.runtime().hold_store(true);
+  for (const std::string body : {"change {}", "get_summary {}", "create_table {}", "watch {}"})
+    room.dealer->send("table: 't' " + body);
+  EXPECT_EQ(outline(room.dealer->take()) + outline(watcher.take()), "");
+  EXPECT_TRUE(accepted(room.dealer->call("table: 'other' get_summary {}")));
+
+  room.server.runtime().hold_store(false);
+  EXPECT_EQ(outline(room.dealer->take()),
+            "reply reply CODE_TABLE_EXISTS reply snapshot:2 caught_up:2");
+  EXPECT_EQ(outline(watcher.take()), "update:2");
+}
+
+TEST(Commit, GroupsWhatCameDuringTheLastOneUpToTheLimit) {
+  // A command with this note takes a little over 1,000 bytes.
+  const std::string command = std::string(kChange) + " note: '" + std::string(1'000, 'n') + "'";
+  const auto commits_for_twelve = [&command](std::size_t most_bytes) {
+    Room room(limits_with([most_bytes](Limits& limits) { limits.uncommitted_bytes = most_bytes; }));
+    int commits = 0;
+    room.server.store().on_durable = [&commits](const store::Write&) { ++commits; };
+    room.server.runtime().hold_store(true);
+    for (int sent = 0; sent < 13; ++sent) {
+      room.dealer->send(command);
+      room.server.settle();
+    }
+    room.server.runtime().hold_store(false);
+    EXPECT_EQ(room.dealer->take().size(), 13U);
+    return commits - 1;
+  };
+  EXPECT_EQ(commits_for_twelve(kMebibyte), 1);
+  EXPECT_EQ(commits_for_twelve(3'000), 4);
+  EXPECT_EQ(commits_for_twelve(1), 12);
+}
+
+TEST(Commit, ThatFailsLeavesTheOutcomeUnknownUntilAKeySettlesIt) {
+  for (const CommitFault fault :
+       {CommitFault::kLost, CommitFault::kFailsButApplies, CommitFault::kLeavesOutFirst}) {
+    Room room;
+    fail_commits(room, fault);
+    room.dealer->send("table: 't' " + bet("name: 'k'"));
+    room.dealer->send("table: 't' get_summary {}");
+    const Messages replies = room.dealer->take();
+    ASSERT_EQ(outline(replies), "CODE_OUTCOME_UNKNOWN CODE_UNAVAILABLE");
+    EXPECT_TRUE(replies[0].reply().refusal().retryable());
+    EXPECT_EQ(replies[0].reply().sequence(), 0U);
+
+    fail_commits(room, CommitFault::kNone);
+    EXPECT_EQ(room.call(bet("name: 'k'")).repeated_key(), fault == CommitFault::kFailsButApplies);
+    EXPECT_EQ(room.look().chips_size(), 1);
+  }
+}
+
+TEST(Journal, IsRewrittenOnceItOutgrowsItsSlack) {
+  Room room(limits_with([](Limits& limits) { limits.journal_slack_bytes = 2'000; }));
+  std::size_t stored = 0;
+  int rewrites = 0;
+  room.server.store().on_durable = [&](const store::Write& write) {
+    if (write.first == 0) {
+      EXPECT_GT(std::exchange(stored, 0), 1'900U);
+      ++rewrites;
+    }
+    for (const std::string& record : write.records) stored += record.size();
+    EXPECT_LT(stored, 2'200U);
+  };
+  for (int round = 0; round < 500; ++round) room.change("remove { all: true }" + chip(0, 0, 1));
+  EXPECT_GT(rewrites, 3);
+  room.restart();
+  EXPECT_EQ(room.change(chip(0, 0, 1)).change().first_id(), 501U);
+}
+
+TEST(Loading, IsTriedAgainOnceTheStoreWorks) {
+  Room room;
+  room.restart();
+  room.server.store().load_fails = [] { return true; };
+  const v1::Reply reply = room.change("");
+  EXPECT_TRUE(refused(reply, v1::CODE_UNAVAILABLE));
+  EXPECT_TRUE(reply.refusal().retryable());
+  room.server.store().load_fails = [] { return false; };
+  room.dealer->send(kChange);
+  room.server.pass(1'000);
+  EXPECT_EQ(room.dealer->take().at(0).reply().sequence(), 2U);
+}
+
+TEST(Loading, ADamagedRecordMakesItsTableAloneUnavailable) {
+  std::vector<std::string> records;
+  Room room;
+  room.server.store().on_durable = [&records](const store::Write& write) {
+    if (write.table == "t") records.push_back(write.records.at(0));
+  };
+  room.call("delete_table {}");
+  room.call("create_table {}");
+  room.change("");
+  room.change("");
+  room.dealer->call("table: 'other' create_table {}");
+
+  // Bytes that are no record, a change that is missing, and a table that was never created.
+  using Records = std::vector<std::string>;
+  for (const Records& damaged :
+       {Records{records.at(1), "\xFF"}, Records{records[1], records.at(3)}, Records{records[2]}}) {
+    const std::vector<store::Write> writes{{"t", 0, damaged, "listed"}};
+    room.server.store().MemoryStore::commit(writes);
+    room.restart();
+    for (const char* body : {"get_summary {}", "watch {}", "create_table {}", "change {}"})
+      EXPECT_TRUE(refused(room.call(body), v1::CODE_TABLE_DAMAGED)) << body;
+    EXPECT_TRUE(accepted(room.dealer->call("table: 'other' change {}")));
+    EXPECT_EQ(room.call("list_tables {}").tables().tables_size(), 2);
+    EXPECT_EQ(room.server.store().take("t").records, damaged.size());
+  }
+}
+
+TEST(IdleTable, LeavesMemoryUnlessItIsWatched) {
+  Room room;
+  const Milliseconds idle = room.server.limits().idle_milliseconds;
+  room.server.pass(idle / 2);
+  room.change(chip(0, 0, 1));
+  const v1::SnapshotPart before = room.look();
+  room.server.pass(idle - 1);
+  EXPECT_EQ(room.server.tables_in_memory(), 1U);
+  room.server.pass(1);
+  EXPECT_EQ(room.server.tables_in_memory(), 0U);
+  EXPECT_TRUE(same(room.look(), before));
+
+  room.call("watch {}");
+  room.server.pass(3 * idle);
+  EXPECT_EQ(room.server.tables_in_memory(), 1U);
+  room.dealer.reset();
+  room.server.pass(idle);
+  EXPECT_EQ(room.server.tables_in_memory(), 0U);
+}
+
+TEST(IdleTable, ANameThatWasNeverStoredLeavesAtOnce) {
+  TestServer server;
+  TestClient client(server);
+  for (const std::string body : {"get_summary {}", "watch {}", "create_table { zones {} }"}) {
+    EXPECT_FALSE(accepted(client.call("table: 'never' " + body)));
+    EXPECT_EQ(server.tables_in_memory(), 0U);
+  }
+}
+
+TEST(TableLimit, CountsTheTablesInTheStore) {
+  Room room(limits_with([](Limits& limits) { limits.tables = 2; }));
+  const auto create = [&room](const std::string& name) {
+    return room.dealer->call("table: '" + name + "' create_table {}");
+  };
+  fail_commits(room, CommitFault::kLost);
+  EXPECT_TRUE(refused(create("lost"), v1::CODE_OUTCOME_UNKNOWN));
+  fail_commits(room, CommitFault::kNone);
+  EXPECT_TRUE(accepted(create("a")));
+  EXPECT_TRUE(refused(create("b"), v1::CODE_LIMIT_EXCEEDED, "table", 2));
+  room.restart();
+  EXPECT_TRUE(refused(create("b"), v1::CODE_LIMIT_EXCEEDED, "table", 2));
+  room.call("delete_table {}");
+  EXPECT_TRUE(accepted(create("b")));
+}
+
+TEST(TableLimit, IsRightAgainAfterAnOutageOfTheStore) {
+  Room room(limits_with([](Limits& limits) { limits.tables = 2; }));
+  const auto lose = [&room](const std::string& command) {
+    room.server.store().commit_fault = [&room] {
+      room.server.store().load_fails = [] { return true; };
+      return CommitFault::kLost;
+    };
+    EXPECT_TRUE(refused(room.dealer->call(command), v1::CODE_OUTCOME_UNKNOWN));
+    room.server.pass(5'000);
+    fail_commits(room, CommitFault::kNone);
+    room.server.store().load_fails = [] { return false; };
+    room.server.pass(5'000);
+  };
+  lose("table: 'lost' create_table {}");
+  EXPECT_TRUE(accepted(room.dealer->call("table: 'a' create_table {}")));
+  lose("table: 't' delete_table {}");
+  EXPECT_TRUE(refused(room.dealer->call("table: 'b' create_table {}"), v1::CODE_LIMIT_EXCEEDED,
+                      "table", 2));
+}
+
+TEST(Key, GetsTheFirstReplyThroughRestartsAndDeletion) {
+  for (const std::size_t slack : {std::size_t{0}, kMebibyte}) {
+    Room room(limits_with([slack](Limits& limits) { limits.journal_slack_bytes = slack; }));
+    room.change(chip(0, 0, 1, "owner: 'ann' value: 3"));
+    const std::string sweep = "key { name: 'k' } change { remove { all: true } }";
+    v1::Reply first = room.call(sweep);
+    EXPECT_FALSE(first.repeated_key());
+    first.set_repeated_key(true);
+    const auto expect_repeat = [&] {
+      const v1::SnapshotPart before = room.look();
+      const v1::Reply again = room.call(sweep);
+      first.set_id(again.id());
+      EXPECT_TRUE(same(again, first)) << again.ShortDebugString();
+      EXPECT_TRUE(same(room.look(), before));
+    };
+    room.change(row_of_chips(100));
+    expect_repeat();
+    room.restart();
+    expect_repeat();
+    room.call("delete_table {}");
+    room.server.pass(room.server.limits().key_milliseconds);
+    room.restart();
+    expect_repeat();
+    room.call("create_table {}");
+    expect_repeat();
+  }
+}
+
+TEST(Key, BelongsToOneAcceptedCommandOnOneTable) {
+  Room room;
+  EXPECT_FALSE(accepted(room.call("key { name: 'k' } change { remove { ids: 1 } }")));
+  EXPECT_TRUE(accepted(room.call(bet("name: 'k'"))));
+  EXPECT_TRUE(refused(room.call(bet("name: 'k'", 6)), v1::CODE_KEY_REUSED, "key"));
+  EXPECT_TRUE(refused(room.call(bet("name: 'k'") + " note: 'n'"), v1::CODE_KEY_REUSED, "key"));
+  EXPECT_TRUE(TestClient(room.server).call("table: 't' " + bet("name: 'k'")).repeated_key());
+  EXPECT_TRUE(accepted(room.dealer->call("table: 'u' key { name: 'k' } create_table {}")));
+  EXPECT_EQ(room.look().chips_size(), 1);
+}
+
+TEST(Key, ExpiresAfterItsLifeWhichARepeatDoesNotLengthen) {
+  Room room;
+  room.call(bet("name: 'k'"));
+  room.server.pass(room.server.limits().key_milliseconds);
+  EXPECT_TRUE(room.call(bet("name: 'k'")).repeated_key());
+  room.server.pass(1);
+  EXPECT_EQ(room.call(bet("name: 'k'", 6)).change().first_id(), 2U);
+  room.restart();
+  EXPECT_TRUE(room.call(bet("name: 'k'", 6)).repeated_key());
+}
+
+TEST(Key, OfADeletedTableLeavesTheStoreInTheEnd) {
+  Room room;
+  room.call("key { name: 'k' } delete_table {}");
+  room.server.pass(2 * room.server.limits().key_milliseconds);
+  EXPECT_EQ(room.server.store().take("t").records, 0U);
+}
+
+TEST(Key, AFullCapRefusesNewOnesUntilSomeExpire) {
+  Room room(limits_with([](Limits& limits) { limits.keys = 2; }));
+  EXPECT_TRUE(accepted(room.call(bet("name: 'a'"))));
+  EXPECT_TRUE(accepted(room.call(bet("name: 'b'"))));
+  const v1::Reply full = room.call(bet("name: 'c'"));
+  EXPECT_TRUE(refused(full, v1::CODE_TOO_MANY_KEYS, "key", 2));
+  EXPECT_TRUE(full.refusal().retryable());
+  EXPECT_TRUE(room.call(bet("name: 'a'")).repeated_key());
+  EXPECT_TRUE(accepted(room.change("")));
+  room.server.pass(room.server.limits().key_milliseconds + 1);
+  EXPECT_TRUE(accepted(room.call(bet("name: 'c'"))));
+}
+
+TEST(Key, WithACounterDoesNotPileUp) {
+  Room room(limits_with([](Limits& limits) { limits.keys = 2; }));
+  for (int counter = 1; counter <= 50; ++counter)
+    ASSERT_TRUE(accepted(room.call(counted(counter, counter - 1))));
+  room.restart();
+  EXPECT_TRUE(room.call(counted(49, 49)).repeated_key());
+  EXPECT_TRUE(refused(room.call(counted(48, 48)), v1::CODE_KEY_FORGOTTEN, "key.counter", 49));
+  EXPECT_TRUE(refused(room.call(counted(51, 49)), v1::CODE_TOO_MANY_KEYS, "key", 2));
+  EXPECT_EQ(room.look().chips_size(), 50);
+}
+
+}  // namespace
+}  // namespace baize::tests
