@@ -1,6 +1,7 @@
 #include "coverage/rim.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
 
@@ -19,7 +20,9 @@ constexpr double kAngleSlack = 0x1p-46;
 constexpr double kFullTurn = 4.0;
 
 // Inside a pile, the top few neighbours take the whole rim and the rest need no order.
-constexpr std::size_t kFirstSort = 24;
+constexpr std::size_t kFirstSort = 16;
+constexpr std::size_t kFewNeighbours = 32;
+constexpr std::size_t kFewMarks = 16;
 
 // Rises with the true angle, at between half and all of its rate, and needs no trigonometry.
 double angle_of(geometry::Approximate offset) {
@@ -43,16 +46,36 @@ void Rim::share(const Circle& circle, Slot slot, std::span<const Disc> neighbour
   lies_on_chip_ = false;
 
   order_.resize(neighbours.size());
-  for (std::size_t index = 0; index < neighbours.size(); ++index) {
-    order_[index] = std::uint64_t{neighbours[index].slot} << 32U | index;
-  }
   std::size_t sorted = 0;
+  if (neighbours.size() <= kFewNeighbours) {
+    sort_few(neighbours);
+    sorted = neighbours.size();
+  } else {
+    for (std::size_t index = 0; index < neighbours.size(); ++index) {
+      order_[index] = std::uint64_t{neighbours[index].slot} << 32U | index;
+    }
+  }
   for (std::size_t next = 0; next < order_.size() && has_free_arc(); ++next) {
     if (next == sorted) sorted = sort_more(sorted);
     give_share(neighbours[static_cast<std::uint32_t>(order_[next])]);
   }
   for (const Mark& mark : marks_)
     corners_.push_back({mark.offset, mark.neighbour, mark.side, kFelt});
+}
+
+// A neighbour's place is the number of higher ones. Counting them has no branch to mispredict, and
+// compiles to vector instructions.
+void Rim::sort_few(std::span<const Disc> neighbours) {
+  std::array<Slot, kFewNeighbours> slots{};
+  std::array<std::uint32_t, kFewNeighbours> places{};
+  for (std::size_t index = 0; index < neighbours.size(); ++index)
+    slots[index] = neighbours[index].slot;
+  for (const Disc& other : neighbours) {
+    const Slot slot = other.slot;
+    for (std::size_t index = 0; index < kFewNeighbours; ++index)
+      places[index] += slot > slots[index] ? 1 : 0;
+  }
+  for (std::size_t index = 0; index < neighbours.size(); ++index) order_[places[index]] = index;
 }
 
 // Puts the next highest neighbours in order, and gives how many are in order now.
@@ -91,15 +114,15 @@ void Rim::give_share(const Disc& taker) {
   };
   const Mark enter = mark(offsets[0], Side::kEnter);
   const Mark leave = mark(offsets[1], Side::kLeave);
-  const std::size_t from = rank(enter);
-  const std::size_t to = rank(leave);
+  const auto [from, to] = ranks(enter, leave);
   const bool enter_is_free = anchor_is_free_ == (from % 2 == 0);
   const bool leave_is_free = anchor_is_free_ == (to % 2 == 0);
+  if (!enter_is_free && (wraps ? from == marks_.size() && to == 0 : from == to)) return;
   const auto at = [this](std::size_t index) {
     return marks_.begin() + static_cast<std::ptrdiff_t>(index);
   };
 
-  const std::size_t before = marks_.size();
+  lies_on_chip_ |= is_below;
   if (wraps) {
     close(0, to, taker);
     close(from, marks_.size(), taker);
@@ -110,7 +133,6 @@ void Rim::give_share(const Disc& taker) {
     close(from, to, taker);
     marks_.erase(at(from), at(to));
   }
-  lies_on_chip_ |= is_below && (enter_is_free || marks_.size() != before);
   if (leave_is_free) marks_.insert(wraps ? marks_.begin() : at(from), leave);
   if (enter_is_free) marks_.insert(wraps ? marks_.end() : at(from), enter);
 }
@@ -132,6 +154,23 @@ bool Rim::holds_anchor(const Disc& disc) const {
   return disc.slot > slot_ || disc.circle.x > point.x;
 }
 
+// The rank of each, by counting if the marks are few and none is too close to call.
+inline std::pair<std::size_t, std::size_t> Rim::ranks(const Mark& enter, const Mark& leave) const {
+  if (marks_.size() <= kFewMarks) {
+    std::size_t from = 0;
+    std::size_t to = 0;
+    double nearest = kFullTurn;
+    for (const Mark& mark : marks_) {
+      from += static_cast<std::size_t>(mark.angle < enter.angle);
+      to += static_cast<std::size_t>(mark.angle < leave.angle);
+      nearest = std::min(
+          {nearest, std::abs(mark.angle - enter.angle), std::abs(mark.angle - leave.angle)});
+    }
+    if (nearest > kAngleSlack) return {from, to};
+  }
+  return {rank(enter), rank(leave)};
+}
+
 // How many marks come before this one.
 std::size_t Rim::rank(const Mark& mark) const {
   const auto is_before = [&](const Mark& other) {
@@ -149,9 +188,9 @@ bool Rim::precedes(const Mark& a, const Mark& b) const {
   if (!is_tangent(circle_, second)) return lies_in(a, *b.neighbour) == (b.side == Side::kLeave);
   if (!is_tangent(circle_, first)) return lies_in(b, *a.neighbour) == (a.side == Side::kEnter);
 
-  // Both touch the rim at the same point, since distinct points of tangency are rational and so over
-  // 10^-9 radians apart. Each makes two marks infinitely close to it. Between them lies all that it
-  // takes or, if it surrounds the rim, all that it spares.
+  // Both touch the rim at the same point, since distinct points of tangency are rational and so
+  // over 10^-9 radians apart. Each makes two marks infinitely close to it. Between them lies all
+  // that it takes or, if it surrounds the rim, all that it spares.
   const bool first_surrounds = geometry::contains(first, circle_);
   const bool second_surrounds = geometry::contains(second, circle_);
   const bool a_is_between = lies_in(a, *b.neighbour) != second_surrounds;

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "coverage/state.hpp"
@@ -61,10 +62,12 @@ class Rim {
   };
 
   bool has_free_arc() const { return anchor_is_free_ || !marks_.empty(); }
+  void sort_few(std::span<const Disc> neighbours);
   std::size_t sort_more(std::size_t sorted);
   void give_share(const Disc& taker);
   void close(std::size_t first, std::size_t last, const Disc& taker);
   bool holds_anchor(const Disc& disc) const;
+  std::pair<std::size_t, std::size_t> ranks(const Mark& enter, const Mark& leave) const;
   std::size_t rank(const Mark& mark) const;
   bool precedes(const Mark& a, const Mark& b) const;
   bool lies_in(const Mark& mark, const Disc& disc) const;
