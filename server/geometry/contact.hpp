@@ -44,8 +44,11 @@ constexpr bool touches(const Rect& rect, const Circle& circle) {
                                 std::clamp(circle.y, rect.min_y, rect.max_y)});
 }
 
+// With no branch for each side, since a scan over many zones would mispredict them.
 constexpr bool touches(const Rect& a, const Rect& b) {
-  return a.min_x <= b.max_x && b.min_x <= a.max_x && a.min_y <= b.max_y && b.min_y <= a.max_y;
+  const Rect common = clipped(a, b);
+  return ((std::int64_t{common.max_x} - common.min_x) |
+          (std::int64_t{common.max_y} - common.min_y)) >= 0;
 }
 
 // They share some area, which tangent chips do not.

@@ -232,7 +232,8 @@ std::vector<Case> cases() {
          return lift_lid(fan(count), {0, 0, 2 * kUnit});
        }},
       {"radii 0.01 to 10", "drop", kDeep, kConstant, time_drops<mixed>},
-      {"radii 0.01 to 10: remove the top", "removal", kDeep, kConstant,
+      // A large chip uncovers all the small ones that showed beneath it, and they grow denser.
+      {"radii 0.01 to 10: remove the top", "removal", kDeep, kLinear,
        [](auto count) { return remove_tops(mixed(count)); }},
       {"deep pile: remove the top", "removal", kDeep, kConstant,
        [](auto count) { return remove_tops(scatter(count, 20, 1)); }},
