@@ -33,7 +33,7 @@ def run_server(*words):
 
 
 def refusal(*words):
-    result = run_server("--listen", "127.0.0.1:0", *words)
+    result = run_server("--listen", "127.0.0.1:0", "--http", "off", *words)
     assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1), result
     return result.stderr
 

@@ -1,0 +1,6 @@
+find_package(OpenSSL REQUIRED)
+find_package(spdlog REQUIRED)
+
+baize_add_test(net_test THREADS
+  SOURCES ports_test.cpp
+  LIBRARIES baize_net OpenSSL::SSL spdlog::spdlog)
