@@ -1,5 +1,5 @@
 baize_add_test(client_session_test
-  SOURCES connection_test.cpp mirror_test.cpp request_test.cpp watch_test.cpp
+  SOURCES access_test.cpp connection_test.cpp mirror_test.cpp request_test.cpp watch_test.cpp
   LIBRARIES baize_client)
 
 # The example in the docs is compiled from the page itself, so that it cannot go stale.
@@ -16,4 +16,4 @@ find_package(spdlog REQUIRED)
 baize_add_test(client_network_test THREADS
   SOURCES client_test.cpp crowd_test.cpp local_server.cpp loopback.cpp
           ${CMAKE_CURRENT_BINARY_DIR}/example.cpp
-  LIBRARIES baize_client baize_net spdlog::spdlog)
+  LIBRARIES baize_client baize_net baize_token spdlog::spdlog)

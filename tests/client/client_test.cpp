@@ -5,12 +5,14 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
+#include "baize/token/token.hpp"
 #include "client/local_server.hpp"
 #include "client/loopback.hpp"
 #include "client/script.hpp"
@@ -44,6 +46,51 @@ TEST(Client, NeverWaitsInPollAndGivesUpOnAMuteServer) {
 
   Client waiting(port.address(), {.connect_timeout = 20ms, .retry_first_connection = false});
   EXPECT_EQ(describe(waiting.call(ping()).refusal()), "the server did not answer within 20 ms");
+}
+
+constexpr const char* kSecret = "0123456789abcdef0123456789abcdef";
+
+std::string token_for(v1::Role role, std::chrono::seconds life) {
+  const auto end = std::chrono::ceil<std::chrono::seconds>(std::chrono::system_clock::now()) + life;
+  return token::sign({"ann", role, {"*"}, static_cast<std::uint64_t>(end.time_since_epoch() / 1ms)},
+                     kSecret);
+}
+
+TEST(Client, RenewsItsTokenAndChangesItsRole) {
+  const LocalServer server({}, kSecret);
+  int asked = 0;
+  Client client(server.address(), {.fresh_token = [&asked] {
+                  return ++asked > 2 ? "" : token_for(v1::ROLE_WATCHER, asked == 1 ? 2s : 1h);
+                }});
+  EXPECT_EQ(client.call(create_table("t")).refusal().code(), v1::CODE_FORBIDDEN);
+  const auto lasts = [&] { return client.welcome().expires() > client.welcome().time() + 60'000; };
+  ASSERT_TRUE(client.run_until(lasts, kPatience));
+
+  client.set_token(token_for(v1::ROLE_DEALER, 1h));
+  ASSERT_TRUE(
+      client.run_until([&] { return client.welcome().role() == v1::ROLE_DEALER; }, kPatience));
+  EXPECT_TRUE(client.call(create_table("t")).accepted());
+}
+
+TEST(Client, KeepsAPlayersBetsInOrderPastTheBurst) {
+  const LocalServer server({}, kSecret);
+  Client dealer(server.address(), {.token = token_for(v1::ROLE_DEALER, 1h)});
+  ASSERT_TRUE(dealer.call(create_table("t", {zone("z", rect(0, 0, 100, 100))})).accepted());
+  const auto table = dealer.watch("t");
+  ASSERT_EQ(dealer.call(open_round("t", {.time_limit = 1h})).reply.round(), 2U);
+
+  Client player(server.address(), {.token = token_for(v1::ROLE_PLAYER, 1h)});
+  const v1::Request bet = in_open_round(throw_chip("t", {.zone = "z", .radius = 1}), 2);
+  for (std::uint64_t id = 1; id <= 220; ++id) {
+    player.send(bet,
+                [id](const Result& result) { EXPECT_EQ(result.reply.change().first_id(), id); });
+  }
+  ASSERT_TRUE(player.run_until([&] { return player.unfinished() == 0; }, kPatience));
+  ASSERT_TRUE(dealer.call(with_note(seal("t"), "17")).accepted());
+  EXPECT_EQ(player.call(bet).refusal().code(), v1::CODE_SEALED);
+  EXPECT_EQ(player.call(get_totals("t", 2)).reply.totals().totals(0).count(), 220U);
+  EXPECT_TRUE(dealer.run_until([&] { return table->round().sealed(); }, kPatience));
+  EXPECT_TRUE(table->settings().players().may_throw());
 }
 
 class Served : public testing::Test {

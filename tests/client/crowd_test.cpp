@@ -28,8 +28,7 @@ constexpr int kWriters = 4;
 constexpr int kCommandsEach = 250;
 constexpr int kWatchers = 10;
 constexpr std::size_t kInFlight = 8;
-constexpr Options kOptions{
-    .request_timeout = kPatience, .shortest_pause = 1ms, .longest_pause = 4ms};
+const Options kOptions{.request_timeout = kPatience, .shortest_pause = 1ms, .longest_pause = 4ms};
 
 // Its commands are refused only for a chip that has gone, which no later copy can find either.
 class Writer {

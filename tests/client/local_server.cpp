@@ -13,11 +13,12 @@ struct LocalServer::Parts {
   std::optional<net::Server> server;
 };
 
-LocalServer::LocalServer(std::optional<std::size_t> history_bytes)
+LocalServer::LocalServer(std::optional<std::size_t> history_bytes, const std::string& secret)
     : parts_(std::make_unique<Parts>()) {
   // Each cut connection would get a line.
   spdlog::set_level(spdlog::level::warn);
   if (history_bytes) parts_->options.limits.history_bytes = *history_bytes;
+  parts_->options.secret = secret;
   restart();
 }
 

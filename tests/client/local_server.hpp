@@ -15,7 +15,8 @@ inline constexpr std::chrono::seconds kPatience{60};
 // The real server, in this process, on a free loopback port and with the memory store.
 class LocalServer {
  public:
-  explicit LocalServer(std::optional<std::size_t> history_bytes = {});
+  explicit LocalServer(std::optional<std::size_t> history_bytes = {},
+                       const std::string& secret = "");
   LocalServer(const LocalServer&) = delete;
   LocalServer& operator=(const LocalServer&) = delete;
   ~LocalServer();

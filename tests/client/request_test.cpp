@@ -259,7 +259,7 @@ TEST(Request, IsRefusedLocallyForAnyTextInTheSchemaThatIsNotUtf8) {
   for (const Path& path : paths) {
     v1::Request request;
     const std::string field = spoil(request, path);
-    if (request.has_hello()) continue;
+    if (request.has_hello() || request.has_renew()) continue;
     script.send(field, request);
     EXPECT_TRUE(script.sent().empty()) << field;
     EXPECT_EQ(script.outcome(field), kRefused);

@@ -17,9 +17,9 @@ namespace baize::durability {
 
 // How long a test waits for what must happen. It only keeps a failure from hanging.
 inline constexpr std::chrono::seconds kPatience{60};
-inline constexpr client::Options kEager{.request_timeout = kPatience,
-                                        .shortest_pause = std::chrono::milliseconds(1),
-                                        .longest_pause = std::chrono::milliseconds(8)};
+inline const client::Options kEager{.request_timeout = kPatience,
+                                    .shortest_pause = std::chrono::milliseconds(1),
+                                    .longest_pause = std::chrono::milliseconds(8)};
 
 // Real clients that keep two tables busy: writers, a reader and watchers. They run only inside
 // these calls, and all that they hear is audited.

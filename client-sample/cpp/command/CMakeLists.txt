@@ -14,10 +14,10 @@ target_link_libraries(baize_command_formats
   PRIVATE Boost::headers fmt::fmt nlohmann_json::nlohmann_json)
 
 add_executable(baize
-  arguments.cpp connection.cpp main.cpp process.cpp refusals.cpp syntax.cpp
+  access.cpp arguments.cpp connection.cpp main.cpp process.cpp refusals.cpp syntax.cpp
   commands/chips.cpp commands/common.cpp commands/import.cpp commands/queries.cpp
-  commands/rounds.cpp commands/tables.cpp commands/watching.cpp commands/zones.cpp)
-target_link_libraries(baize PRIVATE baize_client baize_command_formats CLI11::CLI11 fmt::fmt)
+  commands/rounds.cpp commands/tables.cpp commands/token.cpp commands/watching.cpp commands/zones.cpp)
+target_link_libraries(baize PRIVATE baize_client baize_command_formats baize_token CLI11::CLI11 fmt::fmt)
 # CLI11 runs once, and takes long to optimise.
 set_source_files_properties(syntax.cpp PROPERTIES
   COMPILE_DEFINITIONS BAIZE_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O0)

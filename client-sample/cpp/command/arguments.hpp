@@ -20,6 +20,8 @@ class Word {
   // `name` is what the user knows it by, such as RADIUS, --value or BAIZE_FORMAT.
   Word(std::string name, std::string bytes) : name_(std::move(name)), bytes_(std::move(bytes)) {}
 
+  const std::string& name() const { return name_; }
+  bool is_from_variable() const { return name_.starts_with("BAIZE_"); }
   const std::string& bytes() const { return bytes_; }
   // Checked to be UTF-8.
   const std::string& text() const;

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <stdexcept>
 #include <utility>
 
+#include "command/access.hpp"
 #include "command/process.hpp"
 #include "command/refusals.hpp"
 
@@ -16,23 +18,36 @@ using namespace std::chrono_literals;
 constexpr auto kPatience = 3s;
 constexpr auto kTick = 50ms;
 
-client::Options client_options() {
+client::Options client_options(const Arguments& arguments) {
   client::Options options;
   options.retry_first_connection = false;
   options.connect_timeout = 5s;
   options.longest_pause = 500ms;
+  add_access(arguments, options);
   return options;
 }
 
 }  // namespace
 
 Connection::Connection(const Arguments& arguments)
-    : arguments_(arguments),
-      address_(arguments.at("--server").bytes()),
-      client_(address_, client_options()) {
-  client_.on_connection([this](client::ConnectionState state, const v1::Refusal& reason) {
+    : arguments_(arguments), address_(arguments.at("--server").bytes()) {}
+
+client::Client& Connection::client() {
+  if (client_) return *client_;
+  try {
+    client_.emplace(address_, client_options(arguments_));
+  } catch (const std::invalid_argument& error) {
+    throw Failure(fmt::format("{}; check --tls-ca", error.what()));
+  }
+  client_->on_connection([this](client::ConnectionState state, const v1::Refusal& reason) {
     note_state(state, reason);
   });
+  return *client_;
+}
+
+bool Connection::connect() {
+  wait([this] { return ever_connected_ || lost_at_; });
+  return ever_connected_;
 }
 
 v1::Reply Connection::call(const v1::Request& request) {
@@ -42,8 +57,8 @@ v1::Reply Connection::call(const v1::Request& request) {
 }
 
 const v1::Limits& Connection::limits() {
-  if (!ever_connected_) call(client::ping());
-  return client_.welcome().limits();
+  if (!connect()) throw Failure(explain(loss_));
+  return client().welcome().limits();
 }
 
 Failure Connection::failure_of(const v1::Request& request, const client::Result& result) const {
@@ -58,14 +73,14 @@ Failure Connection::failure_of(const v1::Request& request, const client::Result&
 
 void Connection::call_paged(const v1::Request& request, const client::PageHandler& on_page) {
   std::optional<client::Result> result;
-  client_.send_paged(request, on_page, [&result](const client::Result& end) { result = end; });
+  client().send_paged(request, on_page, [&result](const client::Result& end) { result = end; });
   wait([&result] { return result.has_value(); });
   if (!result.value().accepted()) throw Failure(explain(result->refusal()));
 }
 
 client::Result Connection::attempt(v1::Request request) {
   std::optional<client::Result> result;
-  client_.send(std::move(request), [&result](const client::Result& end) { result = end; });
+  client().send(std::move(request), [&result](const client::Result& end) { result = end; });
   wait([&result] { return result.has_value(); });
   return std::move(result).value();
 }
@@ -75,22 +90,23 @@ std::string Connection::explain(const v1::Refusal& refusal) const {
   const bool from_loss = lost_at_ && (code == loss_.code() || code == v1::CODE_UNAVAILABLE ||
                                       code == v1::CODE_OUTCOME_UNKNOWN);
   if (!from_loss) return in_users_terms(refusal, arguments_);
-  std::string reason = client::describe(loss_);
+  std::string reason = bare_message(loss_);
+  if (loss_.field().ends_with(".token")) reason.insert(0, "the token ");
   if (reason.find(address_) == std::string::npos) {
     reason =
         fmt::format("{} {}: {}", ever_connected_ ? "lost the connection to" : "cannot connect to",
                     address_, reason);
   }
-  if (ever_connected_) return reason;
-  return reason + "; start baize-server, or give its address with --server";
+  const std::string advice = advice_on_access(loss_, arguments_, ever_connected_);
+  return advice.empty() ? reason : fmt::format("{}; {}", reason, advice);
 }
 
 void Connection::wait(const std::function<bool()>& done) {
   std::optional<Clock::time_point> stopped_at;
-  while (!client_.run_until(done, kTick)) {
+  while (!client().run_until(done, kTick)) {
     if (!stopped_at && stop_requested()) stopped_at = Clock::now();
     const std::optional<Clock::time_point> since = stopped_at ? stopped_at : lost_at_;
-    if (since && Clock::now() - *since > kPatience) client_.close();
+    if (since && Clock::now() - *since > kPatience) client().close();
   }
 }
 
@@ -105,6 +121,9 @@ void Connection::note_state(client::ConnectionState state, const v1::Refusal& re
     if (reporting_ && state == client::ConnectionState::kWaiting) {
       tell(explain(reason) + "; trying again until it is back");
     }
+  } else if (state == client::ConnectionState::kClosed && reason.code() != v1::CODE_UNAVAILABLE) {
+    // The server is back, and will not have this client.
+    loss_ = reason;
   }
 }
 

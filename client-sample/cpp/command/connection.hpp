@@ -39,7 +39,9 @@ class Connection {
   // the user when the connection is lost and when it is back.
   void report_outages() { reporting_ = true; }
 
-  client::Client& client() { return client_; }
+  client::Client& client();
+  // Waits for the first connection, and says whether it was made.
+  bool connect();
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -48,7 +50,7 @@ class Connection {
 
   const Arguments& arguments_;
   std::string address_;
-  client::Client client_;
+  std::optional<client::Client> client_;
   bool reporting_ = false;
   bool ever_connected_ = false;
   // Set while there is no connection after an attempt has failed.

@@ -30,11 +30,15 @@ Command program() {
                           throw_command(), import_command(), move_command(), remove_command(),
                           zone_command(), open_command(), seal_command(), show_command(),
                           totals_command(), chips_command(), hit_command(), watch_command(),
-                          render_command()}};
+                          render_command(), token_command()}};
 }
 
 std::vector<GlobalOption> global_options() {
   return {{option("--server", "HOST:PORT", "The server"), wire::kDefaultAddress},
+          {option("--token", "TOKEN", "An access token"), ""},
+          {option("--secret-file", "FILE", "The server's secret, to act as a dealer"), ""},
+          {Parameter{"--tls", "Connect with TLS"}, ""},
+          {option("--tls-ca", "FILE", "The same, trusting these certificates alone"), ""},
           {option("--format", "FORMAT", "table, csv or json"), "table"}};
 }
 

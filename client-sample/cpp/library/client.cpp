@@ -110,6 +110,8 @@ std::shared_ptr<const Mirror> Client::watch(const std::string& table, WatchHandl
 
 void Client::unwatch(const std::string& table) { link_->edit_session().unwatch(table); }
 
+void Client::set_token(std::string token) { link_->edit_session().set_token(std::move(token)); }
+
 void Client::on_connection(ConnectionHandler handler) {
   link_->edit_session().on_connection(std::move(handler));
 }

@@ -60,8 +60,6 @@ std::string bad_text(const v1::Request& request) {
       return bad_text(request.set_zones().zones(), "set_zones.zones");
     case v1::Request::kRemoveZones:
       return bad_text(request.remove_zones());
-    case v1::Request::kRenew:
-      return is_utf8(request.renew().token()) ? "" : "renew.token";
     case v1::Request::kListChips:
       return bad_text(request.list_chips().filter(), "list_chips.filter");
     default:

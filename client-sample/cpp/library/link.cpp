@@ -4,6 +4,9 @@
 #include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/ssl/context.hpp>
+#include <boost/asio/ssl/error.hpp>
+#include <boost/asio/ssl/stream.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/write.hpp>
 
@@ -11,6 +14,8 @@
 #include <chrono>
 #include <ctime>
 #include <deque>
+#include <map>
+#include <optional>
 #include <random>
 #include <string>
 #include <utility>
@@ -18,6 +23,7 @@
 
 #include "exclusive.hpp"
 #include "timing.hpp"
+#include "tls.hpp"
 
 namespace baize::client::detail {
 namespace {
@@ -25,6 +31,8 @@ namespace {
 namespace asio = boost::asio;
 using asio::ip::tcp;
 using boost::system::error_code;
+// Null for plain TCP.
+using TlsContext = std::shared_ptr<asio::ssl::context>;
 
 // A read buffer doubles whenever a read fills it, so an idle client stays small.
 constexpr std::size_t kFirstReadBytes = 4096;
@@ -50,12 +58,23 @@ std::uint64_t random_bits() {
   return std::uniform_int_distribution<std::uint64_t>()(device);
 }
 
+std::string explain(error_code error) {
+  const bool ended = error == asio::error::eof || error == asio::ssl::error::stream_truncated;
+  return ended ? "it hung up" : error.message();
+}
+
 // One attempt to connect, and the stream that comes of it. Its completions only report to the
 // session and wake its link, so none of the user's handlers runs inside Asio.
 class Stream : public std::enable_shared_from_this<Stream> {
  public:
-  Stream(asio::io_context& context, Link& link, const wire::Address& address)
-      : link_(&link), address_(wire::to_string(address)), resolver_(context), socket_(context) {}
+  Stream(asio::io_context& context, Link& link, const wire::Address& address, const TlsContext& tls)
+      : link_(&link),
+        host_(address.host),
+        address_(wire::to_string(address)),
+        resolver_(context),
+        socket_(context) {
+    if (tls) secured_.emplace(socket_, *tls);
+  }
 
   // Asio resolves on a thread of its own, which a numeric address has no need of.
   void open(const wire::Address& address) {
@@ -92,12 +111,13 @@ class Stream : public std::enable_shared_from_this<Stream> {
   }
 
  private:
+  using Secured = asio::ssl::stream<tcp::socket&>;
+
   bool goes_on(error_code error, const char* what) {
     if (link_ == nullptr) return false;
     if (!error) return true;
     open_ = false;
-    link_->edit_session().closed(what + address_ + ": " +
-                                 (error == asio::error::eof ? "it hung up" : error.message()));
+    link_->edit_session().closed(what + address_ + ": " + explain(error));
     return false;
   }
 
@@ -106,39 +126,74 @@ class Stream : public std::enable_shared_from_this<Stream> {
                         [self = shared_from_this()](error_code error, const tcp::endpoint&) {
                           if (!error) self->socket_.set_option(tcp::no_delay(true), error);
                           if (!self->goes_on(error, "cannot connect to ")) return;
-                          self->open_ = true;
-                          self->link_->edit_session().opened();
+                          if (self->secured_) {
+                            self->shake_hands(*self->secured_);
+                          } else {
+                            self->report_open();
+                          }
                         });
+  }
+
+  void shake_hands(Secured& secured) {
+    SSL* connection = secured.native_handle();
+    if (!expect_host(connection, host_)) {
+      link_->edit_session().closed("no certificate can be for the address " + address_, "address");
+      return;
+    }
+    secured.async_handshake(
+        Secured::client, [self = shared_from_this(), connection](error_code error) {
+          if (self->link_ == nullptr) return;
+          if (error) {
+            TlsFault fault = explain_handshake(connection, self->address_, explain(error));
+            self->link_->edit_session().closed(std::move(fault.reason), std::move(fault.field));
+          } else {
+            self->report_open();
+          }
+        });
+  }
+
+  void report_open() {
+    open_ = true;
+    link_->edit_session().opened();
   }
 
   void read() {
     reading_ = true;
-    socket_.async_read_some(asio::buffer(input_),
-                            [self = shared_from_this()](error_code error, std::size_t bytes) {
-                              if (!self->goes_on(error, "lost the connection to ")) return;
-                              self->reading_ = false;
-                              self->link_->edit_session().received({self->input_.data(), bytes});
-                              if (bytes == self->input_.size())
-                                self->input_.resize(std::min(2 * bytes, kMostReadBytes));
-                            });
+    auto done = [self = shared_from_this()](error_code error, std::size_t bytes) {
+      if (!self->goes_on(error, "lost the connection to ")) return;
+      self->reading_ = false;
+      self->link_->edit_session().received({self->input_.data(), bytes});
+      if (bytes == self->input_.size()) self->input_.resize(std::min(2 * bytes, kMostReadBytes));
+    };
+    if (secured_) {
+      secured_->async_read_some(asio::buffer(input_), std::move(done));
+    } else {
+      socket_.async_read_some(asio::buffer(input_), std::move(done));
+    }
   }
 
   void write() {
     writing_ = true;
-    asio::async_write(socket_, asio::buffer(output_),
-                      [self = shared_from_this()](error_code error, std::size_t) {
-                        // The read reports a failure, after any goodbye that explains it.
-                        if (error || self->link_ == nullptr) return;
-                        self->writing_ = false;
-                        self->link_->edit_session();
-                      });
+    auto done = [self = shared_from_this()](error_code error, std::size_t) {
+      // The read reports a failure, after any goodbye that explains it.
+      if (error || self->link_ == nullptr) return;
+      self->writing_ = false;
+      self->link_->edit_session();
+    };
+    if (secured_) {
+      asio::async_write(*secured_, asio::buffer(output_), std::move(done));
+    } else {
+      asio::async_write(socket_, asio::buffer(output_), std::move(done));
+    }
   }
 
   // Null once dropped.
   Link* link_;
+  std::string host_;
   std::string address_;
   tcp::resolver resolver_;
   tcp::socket socket_;
+  std::optional<Secured> secured_;
   std::vector<char> input_ = std::vector<char>(kFirstReadBytes);
   std::string output_;
   bool open_ = false;
@@ -157,9 +212,10 @@ struct Schedule {
 
 class TcpLink final : public Link, public std::enable_shared_from_this<TcpLink> {
  public:
-  TcpLink(Schedule& schedule, wire::Address address, const Options& options)
+  TcpLink(Schedule& schedule, wire::Address address, TlsContext tls, const Options& options)
       : schedule_(schedule),
         address_(std::move(address)),
+        tls_(std::move(tls)),
         session_(options, random_bits),
         timer_(schedule.context) {}
 
@@ -210,7 +266,7 @@ class TcpLink final : public Link, public std::enable_shared_from_this<TcpLink> 
     if (stream_) stream_->drop(session_.state() != ConnectionState::kClosed);
     stream_.reset();
     if (connection_ == 0) return;
-    stream_ = std::make_shared<Stream>(schedule_.context, *this, address_);
+    stream_ = std::make_shared<Stream>(schedule_.context, *this, address_, tls_);
     stream_->open(address_);
   }
 
@@ -232,6 +288,7 @@ class TcpLink final : public Link, public std::enable_shared_from_this<TcpLink> 
 
   Schedule& schedule_;
   wire::Address address_;
+  TlsContext tls_;
   Session session_;
   std::uint64_t connection_ = 0;
   std::shared_ptr<Stream> stream_;
@@ -243,7 +300,8 @@ class TcpLink final : public Link, public std::enable_shared_from_this<TcpLink> 
 class AsioReactor final : public Reactor {
  public:
   std::shared_ptr<Link> link(wire::Address address, const Options& options) override {
-    auto link = std::make_shared<TcpLink>(schedule_, std::move(address), options);
+    auto link = std::make_shared<TcpLink>(
+        schedule_, std::move(address), options.tls ? tls_context(*options.tls) : nullptr, options);
     link->wake();
     return link;
   }
@@ -271,6 +329,16 @@ class AsioReactor final : public Reactor {
   }
 
  private:
+  // Clients share one, since the system's roots are slow to load and large.
+  TlsContext tls_context(const Tls& tls) {
+    std::weak_ptr<asio::ssl::context>& known = tls_contexts_[tls.ca_file];
+    if (TlsContext context = known.lock()) return context;
+    auto context = std::make_shared<asio::ssl::context>(asio::ssl::context::tls_client);
+    configure_tls(context->native_handle(), tls);
+    known = context;
+    return context;
+  }
+
   // Always after a look at the sockets, so that no request times out with its reply waiting there.
   void serve_links() {
     for (std::size_t left = schedule_.awake.size(); left > 0; --left) {
@@ -280,6 +348,7 @@ class AsioReactor final : public Reactor {
     }
   }
 
+  std::map<std::string, std::weak_ptr<asio::ssl::context>> tls_contexts_;
   Schedule schedule_;
   asio::executor_work_guard<asio::io_context::executor_type> never_stops_{
       schedule_.context.get_executor()};

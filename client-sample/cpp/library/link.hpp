@@ -1,6 +1,6 @@
 #pragma once
 
-// A Session on TCP and the real clock. link.cpp is the one file that sees Asio.
+// A Session on TCP or TLS, and the real clock. link.cpp is the one file that sees Asio.
 
 #include <functional>
 #include <memory>

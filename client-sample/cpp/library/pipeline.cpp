@@ -76,8 +76,26 @@ void Pipeline::cancel(std::uint64_t id) {
   if (place != entries_.end()) erase(place);
 }
 
-void Pipeline::connected(const v1::Limits& limits) {
-  limits_ = limits;
+void Pipeline::delay(std::uint64_t id, unsigned failures, Time now) {
+  const auto place = entries_.find(id);
+  if (place == entries_.end() || place->second.lane->failures > 0) return;
+  place->second.lane->failures = failures;
+  place->second.lane->retry_at = after(now, pause(options_, failures, random_));
+  stalled_.emplace(place->second.request.table(), place->second.lane);
+}
+
+void Pipeline::connected(const v1::Welcome& welcome) {
+  limits_ = welcome.limits();
+  pace_.set(welcome.limits());
+  // A key belongs to its subject, so under another one a command could be applied twice.
+  if (std::exchange(subject_, welcome.subject()) != welcome.subject()) {
+    for (auto next = entries_.begin(); next != entries_.end();) {
+      const auto place = next++;
+      if (!place->second.in_doubt) continue;
+      give_up(place, Outcome::kUnknown,
+              refusal(v1::CODE_OUTCOME_UNKNOWN, "it was sent as another subject"));
+    }
+  }
   for (const auto& [id, entry] : entries_) ready_.push(id);
 }
 
@@ -108,6 +126,7 @@ void Pipeline::on_reply(v1::Reply reply, Time now) {
   --entry.lane->in_flight;
 
   const v1::Code code = reply.refusal().code();
+  if (code == v1::CODE_RATE_LIMITED) pace_.exhaust(now);
   if (code == v1::CODE_OUTCOME_UNKNOWN || reply.refusal().retryable()) {
     if (code == v1::CODE_OUTCOME_UNKNOWN && is_command(entry.request)) entry.in_doubt = true;
     entry.last_refusal = reply.refusal();
@@ -171,14 +190,15 @@ bool Pipeline::has_room(const std::string& output) const {
 }
 
 void Pipeline::write(std::string& output, Time now) {
-  for (auto next = stalled_.begin(); next != stalled_.end() && has_room(output);) {
+  const auto may_send = [&] { return has_room(output) && now >= pace_.next(); };
+  for (auto next = stalled_.begin(); next != stalled_.end() && may_send();) {
     // Transmitting can end the lane's last request, and the lane with it.
     Lane& lane = *(next++)->second;
     if (lane.in_flight > 0 || now < lane.retry_at) continue;
     lane.probe = *lane.ids.begin();
     transmit(entries_.find(lane.probe), output, now);
   }
-  while (!ready_.empty() && has_room(output)) {
+  while (!ready_.empty() && may_send()) {
     const auto place = entries_.find(ready_.top());
     ready_.pop();
     if (place == entries_.end() || place->second.in_flight) continue;
@@ -210,15 +230,16 @@ void Pipeline::transmit(Entries::iterator place, std::string& output, Time now) 
   entry.in_flight = true;
   ++entry.lane->in_flight;
   ++owed_;
+  pace_.spend(now);
 }
 
 Time Pipeline::next_work(const std::string& output) const {
   if (!results_.empty() || first_without_deadline_ != next_id_) return kAtOnce;
   Time next = entries_.empty() ? kNever : entries_.begin()->second.deadline;
   if (!has_room(output)) return next;
-  if (!ready_.empty()) return kAtOnce;
+  if (!ready_.empty()) return std::min(next, pace_.next());
   for (const auto& [table, lane] : stalled_) {
-    if (lane->in_flight == 0) next = std::min(next, lane->retry_at);
+    if (lane->in_flight == 0) next = std::min(next, std::max(lane->retry_at, pace_.next()));
   }
   return next;
 }

@@ -16,6 +16,7 @@
 #include "baize/client/result.hpp"
 #include "baize/client/session.hpp"
 #include "baize/v1/baize.pb.h"
+#include "pace.hpp"
 
 namespace baize::client::detail {
 
@@ -32,8 +33,12 @@ class Pipeline {
   void refuse(v1::Refusal reason, ResultHandler on_result);
   // For a watch or unwatch: never sends it again, and drops its handler unless it has ended.
   void cancel(std::uint64_t id);
+  // Holds the request's table back for the pause that follows so many failures.
+  void delay(std::uint64_t id, unsigned failures, Time now);
 
-  void connected(const v1::Limits& limits);
+  // Names this client in its keys and its hellos.
+  [[nodiscard]] const std::string& name() const { return name_; }
+  void connected(const v1::Welcome& welcome);
   void disconnected(const v1::Refusal& reason);
   // Ends every request, now and from here on.
   void close(const v1::Refusal& reason);
@@ -113,6 +118,8 @@ class Pipeline {
   std::optional<v1::Limits> limits_;
   // Replies that this connection still owes, to requests that have timed out too.
   std::size_t owed_ = 0;
+  Pace pace_;
+  std::string subject_;
   std::string last_failure_;
   std::optional<v1::Refusal> closed_;
 };

@@ -8,6 +8,8 @@
 
 #include "baize/client/requests.hpp"
 #include "baize/wire/framing.hpp"
+#include "baize/wire/text.hpp"
+#include "credentials.hpp"
 #include "exclusive.hpp"
 #include "inspect.hpp"
 #include "pipeline.hpp"
@@ -26,6 +28,8 @@ using detail::refusal;
 constexpr std::size_t kWelcomeBytes = std::size_t{64} * 1024;
 // Of the hello and the pings. The pipeline's ids start at 1.
 constexpr std::uint64_t kOwnId = 0;
+// Of renewals: the largest id there is.
+constexpr std::uint64_t kRenewalId = (std::uint64_t{1} << 53U) - 1;
 
 const Options& checked(const Options& options) {
   const auto check = [](Duration value, const char* name) {
@@ -62,8 +66,9 @@ class Session::Core {
     deliver();
     if (std::exchange(connection_.just_opened, false)) greet();
     while (read_frame()) deliver();
-    if (connection_.lost) lose(unavailable(*connection_.lost));
+    if (connection_.lost) lose(*connection_.lost);
     if (now >= timer_) on_timer();
+    if (state_ == ConnectionState::kConnected) renew();
     pipeline_.expire(now);
     deliver();
     pipeline_.write(connection_.output, now);
@@ -73,7 +78,9 @@ class Session::Core {
   [[nodiscard]] Time next_advance() const {
     if (abandoned_) return kNever;
     if (connection_.news || !notices_.empty()) return kAtOnce;
-    return std::min(timer_, pipeline_.next_work(connection_.output));
+    const Time renewal =
+        state_ == ConnectionState::kConnected ? credentials_.next_renewal() : kNever;
+    return std::min({timer_, renewal, pipeline_.next_work(connection_.output)});
   }
 
   void shut(v1::Refusal reason) {
@@ -97,7 +104,7 @@ class Session::Core {
     bool news = false;
     bool just_opened = false;
     bool pinged = false;
-    std::optional<std::string> lost;
+    std::optional<v1::Refusal> lost;
     std::string input;
     std::size_t input_read = 0;
     bool input_grew = false;
@@ -146,14 +153,59 @@ class Session::Core {
     }
   }
 
+  // The callback that gave the token may have closed the client.
+  bool may_send(const std::string& token) {
+    if (!wire::is_utf8(token)) shut(refusal(v1::CODE_BAD_TOKEN, "the token is not UTF-8 text"));
+    return state_ != ConnectionState::kClosed;
+  }
+
+  // Requests wait for the welcome. By then the server has closed this client's older connections,
+  // so no earlier copy of a command can be applied after the refusal of a later one.
   void greet() {
+    std::string token;
+    try {
+      token = credentials_.for_hello();
+    } catch (...) {
+      if (state_ != ConnectionState::kClosed) lose(unavailable("fresh_token threw an exception"));
+      throw;
+    }
+    if (!may_send(token)) return;
     v1::Request hello;
+    hello.mutable_hello()->set_token(std::move(token));
+    hello.mutable_hello()->set_client(pipeline_.name());
     hello.mutable_hello()->set_version(wire::kProtocolVersion);
     wire::append_frame(connection_.output, hello);
     timer_ = after(now_, options_.connect_timeout);
   }
 
+  void renew() {
+    std::optional<std::string> token = credentials_.for_renewal(now_);
+    if (!token || !may_send(*token)) return;
+    v1::Request request;
+    request.set_id(kRenewalId);
+    request.mutable_renew()->set_token(std::move(*token));
+    wire::append_frame(connection_.output, request);
+  }
+
+  void on_renewal_reply(const v1::Reply& reply) {
+    if (reply.has_welcome()) {
+      welcome_ = reply.welcome();
+      credentials_.welcomed(welcome_, now_);
+    } else if (reply.refusal().retryable()) {
+      credentials_.offer_again(after(now_, detail::pause(options_, 1, random_)));
+    } else if (reply.refusal().code() != v1::CODE_TOKEN_EXPIRED) {
+      // A hello takes what a renewal cannot, such as another role, or else says what is wrong.
+      v1::Refusal reason = reply.refusal();
+      reason.set_retryable(true);
+      lose(std::move(reason));
+    }
+  }
+
   void lose(v1::Refusal reason) {
+    // No other client has this one's name: a hello of an attempt that it gave up has come late.
+    if (reason.code() == v1::CODE_SUPERSEDED || credentials_.may_mend(reason.code())) {
+      reason.set_retryable(true);
+    }
     if (!reason.retryable() || !(ever_connected_ || options_.retry_first_connection)) {
       shut(std::move(reason));
       return;
@@ -208,7 +260,8 @@ class Session::Core {
       welcome_ = reply.welcome();
       ever_connected_ = true;
       heard();
-      pipeline_.connected(welcome_.limits());
+      credentials_.welcomed(welcome_, now_);
+      pipeline_.connected(welcome_);
       enter(ConnectionState::kConnected);
     }
   }
@@ -219,6 +272,7 @@ class Session::Core {
     switch (message.body_case()) {
       case v1::ServerMessage::kReply:
         if (message.reply().id() == kOwnId) return;
+        if (message.reply().id() == kRenewalId) return on_renewal_reply(message.reply());
         return pipeline_.on_reply(std::move(*message.mutable_reply()), now_);
       case v1::ServerMessage::kUpdate:
         return watches_.on_message(message.update());
@@ -227,7 +281,7 @@ class Session::Core {
       case v1::ServerMessage::kCaughtUp:
         return watches_.on_message(message.caught_up());
       case v1::ServerMessage::kWatchEnded:
-        return watches_.on_message(message.watch_ended());
+        return watches_.on_message(message.watch_ended(), now_);
       case v1::ServerMessage::kPing:
         wire::append_frame(connection_.output, ping());
         return;
@@ -239,6 +293,7 @@ class Session::Core {
 
   const Options options_;
   const Random random_;
+  detail::Credentials credentials_{options_};
   detail::Pipeline pipeline_;
   detail::Watches watches_{pipeline_};
 
@@ -265,10 +320,10 @@ Session& Session::operator=(Session&&) noexcept = default;
 Session::~Session() = default;
 
 void Session::send(v1::Request request, ResultHandler on_result) {
-  if (detail::is_subscription(request) || request.has_hello()) {
-    core_->pipeline_.refuse(
-        refusal(v1::CODE_INVALID_ARGUMENT, "the client sends hello, watch and unwatch by itself"),
-        std::move(on_result));
+  if (detail::is_subscription(request) || request.has_hello() || request.has_renew()) {
+    core_->pipeline_.refuse(refusal(v1::CODE_INVALID_ARGUMENT,
+                                    "the client sends hello, renew, watch and unwatch by itself"),
+                            std::move(on_result));
   } else {
     core_->pipeline_.add(std::move(request), std::move(on_result));
   }
@@ -280,6 +335,8 @@ std::shared_ptr<const Mirror> Session::watch(const std::string& table, WatchHand
 }
 
 void Session::unwatch(const std::string& table) { core_->watches_.unwatch(table); }
+
+void Session::set_token(std::string token) { core_->credentials_.set(std::move(token)); }
 
 void Session::on_connection(ConnectionHandler handler) {
   core_->on_connection_ = std::move(handler);
@@ -309,10 +366,11 @@ void Session::received(std::string_view bytes) {
   connection.news = connection.input_grew = true;
 }
 
-void Session::closed(std::string reason) {
+void Session::closed(std::string reason, std::string field) {
   Core::Connection& connection = core_->connection_;
   if (connection.number == 0) return;
-  connection.lost = std::move(reason);
+  connection.lost = unavailable(std::move(reason));
+  connection.lost->set_field(std::move(field));
   connection.news = true;
 }
 

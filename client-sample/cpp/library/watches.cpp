@@ -90,6 +90,7 @@ void Watches::on_message(const v1::Update& update) {
   const auto watch = running(update.table());
   if (!watch || !took(update.table(), *watch, watch->mirror.apply(update))) return;
   watch->mismatches_in_a_row = 0;
+  watch->endings_in_a_row = 0;
   if (watch->handlers.on_update) watch->handlers.on_update(watch->mirror, update);
 }
 
@@ -100,11 +101,12 @@ void Watches::on_message(const v1::CaughtUp& caught_up) {
   if (watch->handlers.on_caught_up) watch->handlers.on_caught_up(watch->mirror);
 }
 
-void Watches::on_message(const v1::WatchEnded& ended) {
+void Watches::on_message(const v1::WatchEnded& ended, Time now) {
   const auto watch = running(ended.table());
   if (!watch) return;
   if (ended.reason().retryable()) {
     start(ended.table(), *watch);
+    pipeline_.delay(requests_.at(ended.table()), ++watch->endings_in_a_row, now);
   } else {
     end(ended.table(), ended.reason());
   }

@@ -28,7 +28,7 @@ class Watches {
   void on_message(const v1::SnapshotPart& part);
   void on_message(const v1::Update& update);
   void on_message(const v1::CaughtUp& caught_up);
-  void on_message(const v1::WatchEnded& ended);
+  void on_message(const v1::WatchEnded& ended, Time now);
 
  private:
   struct Watch {
@@ -37,6 +37,8 @@ class Watches {
     // The server has accepted the latest request. What comes before that is of an earlier watch.
     bool running = false;
     unsigned mismatches_in_a_row = 0;
+    // Retryable ones, with no update between.
+    unsigned endings_in_a_row = 0;
   };
 
   // Shared, so that a handler can end its own watch. Null unless the watch is running.

@@ -39,6 +39,9 @@ Command totals_command();
 Command chips_command();
 Command hit_command();
 
+// token.cpp
+Command token_command();
+
 // watching.cpp
 Command watch_command();
 Command render_command();

@@ -179,12 +179,14 @@ class Importer {
   std::uint64_t sequence_ = 0;
 };
 
-ChipFile load(const std::string& path, std::optional<DecimalMark> mark) {
+ChipFile load(Connection& server, const std::string& path, std::optional<DecimalMark> mark) {
   const std::string bytes = read_file(path);
+  // A file's mistakes are worth telling even when the server is away.
+  const std::size_t text_bytes = server.connect() ? server.limits().text_bytes() : kUsualTextBytes;
   StatusLine status;
   status.show("Checking the file");
   try {
-    return read_chip_file(bytes, mark);
+    return read_chip_file(bytes, mark, text_bytes);
   } catch (const Failure& failure) {
     throw Failure(fmt::format("{}: {}; nothing was imported", input_name(path), failure.what()));
   }
@@ -211,7 +213,7 @@ void import_chips(const Arguments& arguments, Context& context) {
     mark =
         word->choice<DecimalMark>({{"point", DecimalMark::kPoint}, {"comma", DecimalMark::kComma}});
   }
-  ChipFile file = load(arguments.at("FILE").bytes(), mark);
+  ChipFile file = load(context.server, arguments.at("FILE").bytes(), mark);
   warn_of(file.unknown_columns);
   Importer importer(context.server, std::move(blank), key, std::move(file.chips));
   importer.run();

@@ -22,7 +22,6 @@ constexpr double kStepsPerUnit = 10'000;
 constexpr double kMostCoordinate = 100'000;
 constexpr double kLeastRadius = 0.0001;
 constexpr double kMostRadius = 10'000;
-constexpr std::size_t kMostTextBytes = 64;
 
 bool is_blank(const CsvCell& cell) { return trim(cell.text).empty(); }
 
@@ -37,8 +36,8 @@ bool names_a_sum(std::string_view text) {
 
 class ChipReader {
  public:
-  ChipReader(const ChipHeader& header, std::optional<DecimalMark> mark)
-      : header_(header), given_mark_(mark) {}
+  ChipReader(const ChipHeader& header, std::optional<DecimalMark> mark, std::size_t text_bytes)
+      : header_(header), given_mark_(mark), text_bytes_(text_bytes) {}
 
   std::vector<ChipRow> read_all() {
     std::vector<ChipRow> chips;
@@ -117,9 +116,9 @@ class ChipReader {
     if (!wire::is_utf8(text)) {
       fail(field, fmt::format("{} is not UTF-8; save the file as \"CSV UTF-8\"", quote(text)));
     }
-    if (text.size() > kMostTextBytes) {
+    if (text.size() > text_bytes_) {
       fail(field, fmt::format("{} has {} bytes, and the limit is {}", quote(text), text.size(),
-                              kMostTextBytes));
+                              text_bytes_));
     }
     return std::string(text);
   }
@@ -190,16 +189,18 @@ class ChipReader {
 
   const ChipHeader& header_;
   std::optional<DecimalMark> given_mark_;
+  std::size_t text_bytes_;
   std::optional<Evidence> evidence_;
   std::vector<CsvCell> row_;
 };
 
 }  // namespace
 
-ChipFile read_chip_file(std::string_view bytes, std::optional<DecimalMark> mark) {
+ChipFile read_chip_file(std::string_view bytes, std::optional<DecimalMark> mark,
+                        std::size_t text_bytes) {
   const std::string text = decode_text(bytes);
   const ChipHeader header = find_chip_header(text);
-  return {ChipReader(header, mark).read_all(), header.unknown_names};
+  return {ChipReader(header, mark, text_bytes).read_all(), header.unknown_names};
 }
 
 }  // namespace baize::command

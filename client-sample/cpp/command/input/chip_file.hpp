@@ -11,6 +11,9 @@
 
 namespace baize::command {
 
+// For an owner or a tag, on a server that has no other limit set.
+inline constexpr std::size_t kUsualTextBytes = 64;
+
 // A chip whose every field is within the protocol's ranges. Lengths are rounded to 0.0001.
 struct ChipRow {
   double x = 0;
@@ -32,6 +35,7 @@ struct ChipFile {
 // Reads a CSV file as people save it: docs/command-line.md lists the forms. Without `mark`, the
 // file's own numbers tell the decimal mark. Whatever the bytes, it returns every chip or throws
 // Failure, which names the line and column, in time and memory that are linear in their size.
-ChipFile read_chip_file(std::string_view bytes, std::optional<DecimalMark> mark = std::nullopt);
+ChipFile read_chip_file(std::string_view bytes, std::optional<DecimalMark> mark = std::nullopt,
+                        std::size_t text_bytes = kUsualTextBytes);
 
 }  // namespace baize::command

@@ -47,8 +47,8 @@ using PageHandler = std::function<void(const v1::Reply&)>;
 // Handlers may call anything here that does not wait.
 class Client {
  public:
-  // `address` is HOST:PORT. Throws std::invalid_argument if it is not, or if an option is not
-  // positive.
+  // `address` is HOST:PORT. Throws std::invalid_argument if it is not, if a duration is not
+  // positive, or if the CA file cannot be used.
   explicit Client(std::string_view address, const Options& options = {});
   Client(EventLoop loop, std::string_view address, const Options& options = {});
   Client(const Client&) = delete;
@@ -76,10 +76,14 @@ class Client {
   // None of the watch's handlers runs after this.
   void unwatch(const std::string& table);
 
+  // Replaces the token, now and on later connections. One of another subject or role takes a new
+  // connection, which the client makes.
+  void set_token(std::string token);
+
   // `handler` hears of each change of `state`.
   void on_connection(ConnectionHandler handler);
   [[nodiscard]] ConnectionState state() const;
-  // The server's release, time and limits at the latest connection. Empty before the first.
+  // The server's release and limits, and what the token grants. Empty before the first.
   [[nodiscard]] const v1::Welcome& welcome() const;
   // How many requests have been queued and have not yet ended.
   [[nodiscard]] std::size_t unfinished() const;

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
+#include <optional>
+#include <string>
 
 namespace baize::client {
 
@@ -8,6 +11,12 @@ using Duration = std::chrono::nanoseconds;
 
 // As a timeout: no limit.
 inline constexpr Duration kForever = Duration::max();
+
+// The server's certificate is always verified, and must name the host of the client's address.
+struct Tls {
+  // A PEM file of the certificates to trust, in place of the system's roots.
+  std::string ca_file{};
+};
 
 struct Options {
   // For a request from start to end, through any reconnects and retries.
@@ -27,6 +36,16 @@ struct Options {
   // half of it is taken off at random, so that clients do not all come back at once.
   Duration shortest_pause = std::chrono::milliseconds(50);
   Duration longest_pause = std::chrono::seconds(2);
+
+  // A JWT from the game's back end, for a server that has a secret.
+  std::string token{};
+  // Asked for a token on each connection, and again when the token in use has half of its time
+  // left. It runs as a handler does. One that cannot answer at once returns an empty string, which
+  // keeps the token in use, and calls `set_token` later.
+  std::function<std::string()> fresh_token{};
+
+  // Without it, the connection is plain TCP. A Session leaves it to its driver.
+  std::optional<Tls> tls{};
 };
 
 }  // namespace baize::client

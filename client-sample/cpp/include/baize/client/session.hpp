@@ -48,6 +48,7 @@ class Session {
   std::shared_ptr<const Mirror> watch(const std::string& table, WatchHandlers handlers = {},
                                       WatchOptions options = {});
   void unwatch(const std::string& table);
+  void set_token(std::string token);
   void on_connection(ConnectionHandler handler);
   void close();
   // Closes, and runs no handler from here on.
@@ -59,8 +60,9 @@ class Session {
 
   void opened();
   void received(std::string_view bytes);
-  // The connection ended or could not be made. `reason` is for people.
-  void closed(std::string reason);
+  // The connection ended or could not be made. `reason` is for people, and `field` names the
+  // setting at fault, if one is.
+  void closed(std::string reason, std::string field = {});
   void advance(Time now);
 
   // Each attempt to connect has a number of its own. 0 means that none should be open.
