@@ -54,6 +54,9 @@ std::string read_secret(const std::filesystem::path& file) {
   constexpr const char* kSpace = " \t\r\n";
   text.erase(text.find_last_not_of(kSpace) + 1);
   text.erase(0, text.find_first_not_of(kSpace));
+  // An editor that changed the line ends would change the key.
+  if (text.find_first_of("\r\n") != std::string::npos)
+    fail(file, "has several lines, and a secret is one; make one with: openssl rand -hex 32");
   if (text.size() < kLeastBytes) {
     fail(file, "holds " + std::to_string(text.size()) + " bytes, and a secret needs at least " +
                    std::to_string(kLeastBytes) + "; make one with: openssl rand -hex 32");

@@ -8,7 +8,7 @@
 
 namespace baize::token {
 
-// The file's text, without a BOM or white space around it.
+// The file's one line, without a BOM or white space around it.
 std::string read_secret(const std::filesystem::path& file);
 
 // Writes a random secret that only this user can read, unless the file exists. Says whether it did.

@@ -10,7 +10,7 @@ namespace {
 
 using Json = nlohmann::json;
 
-// cpp-jwt recurses through a token's JSON, so this bounds the stack.
+// Bounds the work that a hello or a renewal can cause.
 constexpr std::size_t kMostBytes = 8192;
 
 bool is_token_letter(char letter) {
@@ -39,17 +39,18 @@ void check_signature(std::string_view token, std::string_view secret) {
   }
 }
 
+Json read_object(std::string_view part) {
+  Json json = Json::parse(jwt::base64_uri_decode(part.data(), part.size()), nullptr, false);
+  if (!json.is_object()) throw Invalid("does not hold a JWT's header and claims");
+  return json;
+}
+
+// Not jwt::decode, which asserts on some headers, such as one with an empty `typ`.
 Json decode(std::string_view token) {
-  try {
-    const jwt::jwt_object object =
-        jwt::decode(jwt::string_view(token.data(), token.size()),
-                    jwt::params::algorithms({"HS256"}), jwt::params::verify(false));
-    const Json& claims = object.payload().create_json_obj();
-    if (object.header().algo() == jwt::algorithm::HS256 && claims.is_object()) return claims;
-  } catch (const std::exception&) {
-    throw Invalid("does not hold a JWT's header and claims");
-  }
-  throw Invalid("must have the algorithm HS256 and an object of claims");
+  const std::size_t dot = token.find('.');
+  if (read_object(token.substr(0, dot))["alg"] != "HS256")
+    throw Invalid("must have the algorithm HS256");
+  return read_object(token.substr(dot + 1, token.rfind('.') - dot - 1));
 }
 
 std::uint64_t read_time(const Json& seconds, const std::string& name) {
