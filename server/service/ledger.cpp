@@ -46,6 +46,7 @@ Ledger::Ledger(std::string name, Replay replay, std::uint64_t generation, const 
     census_.remove(name_);
     return;
   }
+  table::finish_replay(*replay.contents_);
   census_.add(name_);
   table_.emplace(std::move(*replay.contents_));
 }

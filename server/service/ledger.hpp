@@ -54,6 +54,7 @@ class Replay {
 // It decides, and does no I/O.
 class Ledger {
  public:
+  // Throws table::Damaged.
   Ledger(std::string name, Replay replay, std::uint64_t generation, const Limits& limits,
          Census& census);
 

@@ -70,6 +70,19 @@ void Chips::restore_id_order() {
             [this](Slot a, Slot b) { return chips_[a].id < chips_[b].id; });
 }
 
+bool Chips::is_consistent() const {
+  Counters last;
+  for (const Slot slot : by_id_) {
+    if (chips_[slot].id <= last.last_id) return false;
+    last.last_id = chips_[slot].id;
+  }
+  for (const Chip& chip : chips_) {
+    if (chip.z <= last.last_z) return false;
+    last.last_z = chip.z;
+  }
+  return last.last_id <= counters_.last_id && last.last_z <= counters_.last_z;
+}
+
 std::vector<Slot>::const_iterator Chips::position(std::uint64_t id) const {
   return std::partition_point(by_id_.begin(), by_id_.end(),
                               [&](Slot slot) { return chips_[slot].id < id; });

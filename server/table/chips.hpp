@@ -50,6 +50,8 @@ class Chips {
   // order of ids.
   void set_counters(Counters counters) { counters_ = counters; }
   void restore_id_order();
+  // Once ids are in order: whether each id and z was given out once, as the counters have it.
+  bool is_consistent() const;
 
   std::optional<Slot> find(std::uint64_t id) const;
   // The first slot whose z is at least this.

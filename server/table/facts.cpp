@@ -1,5 +1,6 @@
 #include "table/facts.hpp"
 
+#include <algorithm>
 #include <array>
 #include <string>
 
@@ -210,6 +211,22 @@ void replay(const stored::Fact& fact, Contents& contents) {
   if (fact.has_round())
     game.round = {fact.round().number(), fact.round().sealed(), fact.round().deadline()};
   if (fact.has_seal()) game.seals.add(read_seal(fact.seal()));
+}
+
+void finish_replay(Contents& contents) {
+  // No table counts this far, and one that did would soon run out of numbers.
+  constexpr std::uint64_t kMostCount = kMostValue / 2;
+  Chips& chips = contents.chips;
+  expect(std::max({contents.sequence, contents.game.round.number, chips.counters().last_id,
+                   chips.counters().last_z}) <= kMostCount,
+         "a counter is out of range");
+  chips.restore_id_order();
+  expect(chips.is_consistent(), "a chip's id or height is given out twice");
+  std::uint64_t value = 0;
+  for (Slot slot = 0; slot < chips.slots(); ++slot) {
+    if (!chips[slot].is_removed) value += chips[slot].value;
+    expect(value <= kMostValue, "the table's value is out of range");
+  }
 }
 
 }  // namespace baize::table

@@ -40,5 +40,7 @@ void write_seal(const Seals::Seal& seal, stored::Seal& out);
 
 // Throws Damaged if the fact does not fit the contents.
 void replay(const stored::Fact& fact, Contents& contents);
+// After the last fact: throws Damaged unless together they made a table that commands could have.
+void finish_replay(Contents& contents);
 
 }  // namespace baize::table
