@@ -73,6 +73,25 @@ bool covers(const Grant& grant, const std::string& table) {
                      });
 }
 
+std::optional<std::string> skip_uncovered(const Grant& grant, const std::string& after) {
+  std::optional<std::string> least;
+  for (const std::string& pattern : grant.tables) {
+    std::string start(pattern.begin(),
+                      std::find_if_not(pattern.begin(), pattern.end(), is_table_letter));
+    if (after < start) {
+      // No name lies between this and the pattern's start, since "~" is above every letter.
+      --start.back();
+      start = std::max(start + '~', after);
+    } else if (start != pattern && after.starts_with(start)) {
+      return after;
+    } else {
+      continue;
+    }
+    if (!least || start < *least) least = std::move(start);
+  }
+  return least;
+}
+
 void authorize(const Grant& grant, const v1::Request& request) {
   if (const v1::Role needed = least_role(request.body_case()); grant.role < needed) {
     refuse(

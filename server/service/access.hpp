@@ -2,6 +2,7 @@
 
 // Who may do what. What a player may change is for each table to say.
 
+#include <optional>
 #include <string>
 
 #include "baize/token/token.hpp"
@@ -20,6 +21,10 @@ Grant authenticate(const std::string& token, const std::string& secret, Millisec
                    const Limits& limits, const table::Field& field);
 
 bool covers(const Grant& grant, const std::string& table);
+
+// Skips names that the grant cannot cover: every covered name after `after`, in byte order, also
+// comes after the result. Gives nothing if there can be no such name.
+std::optional<std::string> skip_uncovered(const Grant& grant, const std::string& after);
 
 // Throws Refused if the request is beyond the grant's role or tables.
 void authorize(const Grant& grant, const v1::Request& request);

@@ -24,9 +24,18 @@ Admission::Admission(Context& context, const v1::Request& first, std::shared_ptr
   grant_ = std::make_shared<const Grant>(authenticate(first.hello().token(), context.secret,
                                                       context.runtime.wall_time(), context.limits,
                                                       field.child("token")));
-  if (!is_dealer())
-    allowance_ = context.callers.admit(grant_->subject, context.runtime.steady_time());
+  // A watcher has no commands to hold back, and must not close the connections of others: it may
+  // share the empty subject with dealers.
+  if (grant_->role == v1::ROLE_WATCHER) client_.clear();
+  // First, so that a dead connection gives up its place to its own client's next try.
   if (!client_.empty()) context.callers.claim(grant_->subject, client_, mailbox_);
+  if (is_dealer()) return;
+  try {
+    allowance_ = context.callers.admit(grant_->subject, context.runtime.steady_time());
+  } catch (const table::Refused&) {
+    context.callers.leave(grant_->subject, client_, *mailbox_);
+    throw;
+  }
 }
 
 Admission::~Admission() {

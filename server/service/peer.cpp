@@ -169,10 +169,9 @@ void Peer::take_request(std::string_view message, Reading& reading) {
   ++owed_.requests;
   owed_.weight += its_weight;
   if (!admission_->take_request(reading.steady_time)) {
-    refuse_for_rate(request, its_weight);
+    refuse_for_rate(request.id(), message.size(), its_weight);
     return;
   }
-  excess_ = 0;
   try {
     route(request, its_weight, reading);
   } catch (const table::Refused& refused) {
@@ -193,15 +192,16 @@ void Peer::greet(const v1::Request& request) {
   wire::append_frame(replies_, message);
 }
 
-void Peer::refuse_for_rate(const v1::Request& request, std::size_t weight) {
+void Peer::refuse_for_rate(std::uint64_t id, std::size_t frame_bytes, std::size_t weight) {
   const std::size_t rate = limits_.requests_per_second;
-  refuse(request.id(),
+  refuse(id,
          make_refusal(v1::CODE_RATE_LIMITED,
                       "the limit is " + std::to_string(rate) + " requests a second, in bursts of " +
                           std::to_string(limits_.request_burst),
                       {}, static_cast<double>(rate)),
          weight);
-  if (++excess_ < limits_.request_burst) return;
+  excess_ += 1 + frame_bytes / kKibibyte;
+  if (excess_ < limits_.request_burst) return;
   excess_ = 0;
   is_paused_ = true;
   inbox_->resume_after(kFloodPause);

@@ -71,7 +71,7 @@ class Peer {
   std::size_t take_frames(std::string_view bytes);
   void take_request(std::string_view message, Reading& reading);
   void greet(const v1::Request& request);
-  void refuse_for_rate(const v1::Request& request, std::size_t weight);
+  void refuse_for_rate(std::uint64_t id, std::size_t frame_bytes, std::size_t weight);
   void route(v1::Request& request, std::size_t weight, Reading& reading);
   void ask_for_snapshot(const std::string& table, bool include_covered, std::uint64_t ticket);
 
@@ -92,7 +92,7 @@ class Peer {
   std::shared_ptr<Inbox> inbox_;
 
   std::optional<Admission> admission_;
-  // Requests in a row that were over the rate limit.
+  // Requests over the rate limit since the last pause. A long one counts as several.
   std::size_t excess_ = 0;
   bool is_paused_ = false;
   // The start of a frame, or whole ones that wait for room.

@@ -14,12 +14,8 @@ using table::Field;
 using table::refuse;
 
 void check_table_name(const std::string& name) {
-  const auto fits = [](char letter) {
-    return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') ||
-           (letter >= '0' && letter <= '9') || letter == '.' || letter == '_' || letter == '-';
-  };
   if (name.empty() || name.size() > kTableNameBytes ||
-      !std::all_of(name.begin(), name.end(), fits)) {
+      !std::all_of(name.begin(), name.end(), is_table_letter)) {
     refuse(v1::CODE_INVALID_ARGUMENT, "must be 1 to 64 of A-Z a-z 0-9 . _ -", Field("table"),
            name.size() > kTableNameBytes ? std::optional<double>(kTableNameBytes) : std::nullopt);
   }
@@ -37,6 +33,11 @@ void check_key(const v1::Key& key, const Limits& limits) {
 }
 
 }  // namespace
+
+bool is_table_letter(char letter) {
+  return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') ||
+         (letter >= '0' && letter <= '9') || letter == '.' || letter == '_' || letter == '-';
+}
 
 Kind kind_of(const v1::Request& request) {
   switch (request.body_case()) {

@@ -20,6 +20,9 @@ enum class Kind : std::uint8_t {
 
 Kind kind_of(const v1::Request& request);
 
+// Whether a table's name may hold it.
+bool is_table_letter(char letter);
+
 // Throws Refused if the fields around the body are wrong for it.
 void check_envelope(const v1::Request& request, const Limits& limits);
 

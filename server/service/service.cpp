@@ -3,7 +3,9 @@
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
+#include <optional>
 #include <utility>
+#include <vector>
 
 #include "baize/wire/framing.hpp"
 #include "service/live_table.hpp"
@@ -16,28 +18,31 @@ namespace {
 // Read from the store at a time, between commits.
 constexpr std::size_t kListedAtOnce = 1'000;
 
-// A page's name must not give away a table that the grant does not cover, so this reads on to the
-// next table that it does.
-void fill_page(store::Store& store, const Grant& grant, std::string after, std::size_t count,
+// Adds one read's worth of tables, and moves `after` on. Says whether the page is whole. A page's
+// name must not give away a table that the grant does not cover, so a full page is whole only at
+// the next table that it does.
+bool fill_page(store::Store& store, const Grant& grant, std::string& after, std::size_t count,
                Milliseconds now, v1::TablePage& page) {
-  for (auto found = store.list(after, kListedAtOnce); !found.empty();
-       found = store.list(after, kListedAtOnce)) {
-    for (const store::Listed& listed : found) {
-      if (!covers(grant, listed.table)) continue;
-      if (static_cast<std::size_t>(page.tables_size()) == count) {
-        page.set_next_page(page.tables().rbegin()->name());
-        return;
-      }
-      v1::TableEntry& entry = *page.add_tables();
-      // A damaged entry must not hide the table.
-      if (!entry.ParseFromString(listed.listing)) entry.Clear();
-      entry.set_name(listed.table);
-      // A table that is not in memory is sealed as it loads, before anything can reach it.
-      if (entry.round().deadline() != 0 && entry.round().deadline() <= now)
-        entry.mutable_round()->set_sealed(true);
+  const std::optional<std::string> start = skip_uncovered(grant, after);
+  if (!start) return true;
+  const std::vector<store::Listed> found = store.list(*start, kListedAtOnce);
+  for (const store::Listed& listed : found) {
+    if (!covers(grant, listed.table)) continue;
+    if (static_cast<std::size_t>(page.tables_size()) == count) {
+      page.set_next_page(page.tables().rbegin()->name());
+      return true;
     }
-    after = found.back().table;
+    v1::TableEntry& entry = *page.add_tables();
+    // A damaged entry must not hide the table.
+    if (!entry.ParseFromString(listed.listing)) entry.Clear();
+    entry.set_name(listed.table);
+    // A table that is not in memory is sealed as it loads, before anything can reach it.
+    if (entry.round().deadline() != 0 && entry.round().deadline() <= now)
+      entry.mutable_round()->set_sealed(true);
   }
+  if (found.empty()) return true;
+  after = found.back().table;
+  return false;
 }
 
 }  // namespace
@@ -73,18 +78,29 @@ bool Service::retire(LiveTable& table) {
 }
 
 void Service::list_tables(Submission submission) {
-  context_.runtime.store_strand().post([this, submission = std::move(submission)] {
+  std::string after = submission.items.front().request->list_tables().page();
+  continue_listing(std::move(submission), std::move(after), {});
+}
+
+// Each read is a task of its own, so that a long search holds up no commit.
+void Service::continue_listing(Submission submission, std::string after, v1::TablePage page) {
+  context_.runtime.store_strand().post([this, submission = std::move(submission),
+                                        after = std::move(after),
+                                        page = std::move(page)]() mutable {
     const Submission::Item& item = submission.items.front();
-    const v1::ListTables& query = item.request->list_tables();
     const std::size_t count =
-        std::min({table::page_entries(query.page_size(), context_.limits), kListedAtOnce,
-                  context_.limits.page_bytes() / (kTableNameBytes + kRowBytes)});
+        std::min({table::page_entries(item.request->list_tables().page_size(), context_.limits),
+                  kListedAtOnce, context_.limits.page_bytes() / (kTableNameBytes + kRowBytes)});
     v1::ServerMessage message;
     v1::Reply& reply = *message.mutable_reply();
     reply.set_id(item.request->id());
     try {
-      fill_page(context_.store, *submission.grant, query.page(), count,
-                context_.runtime.wall_time(), *reply.mutable_tables());
+      if (!fill_page(context_.store, *submission.grant, after, count, context_.runtime.wall_time(),
+                     page)) {
+        continue_listing(std::move(submission), std::move(after), std::move(page));
+        return;
+      }
+      *reply.mutable_tables() = std::move(page);
     } catch (const store::Failure& failure) {
       spdlog::error("the tables cannot be listed: {}", failure.what());
       *reply.mutable_refusal() =

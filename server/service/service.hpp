@@ -32,6 +32,7 @@ class Service {
 
  private:
   bool retire(LiveTable& table);
+  void continue_listing(Submission submission, std::string after, v1::TablePage page);
   void purge();
 
   Context context_;
