@@ -12,7 +12,8 @@
 
 namespace baize::tests {
 
-TestServer::TestServer(const Limits& limits, std::uint64_t seed) : runtime_(seed) {
+TestServer::TestServer(const Limits& limits, std::uint64_t seed, std::string secret)
+    : secret_(std::move(secret)), runtime_(seed) {
   spdlog::set_level(spdlog::level::off);
   restart(limits);
 }
@@ -24,7 +25,9 @@ void TestServer::restart(const Limits& limits) {
   service_.reset();
   store_.release_all();
   limits_ = limits;
-  service_ = std::make_unique<service::Service>(runtime_, store_, limits_);
+  service::ServiceOptions options;
+  options.secret = secret_;
+  service_ = std::make_unique<service::Service>(runtime_, store_, limits_, std::move(options));
 }
 
 std::unique_ptr<service::Peer> TestServer::accept(service::Task on_news) {

@@ -1,7 +1,7 @@
 #pragma once
 
 // The service with no sockets and no real clock, and a client that speaks bare protocol to it. No
-// other test code constructs a Service or a Peer.
+// other test code but the fuzzer constructs a Service or a Peer.
 
 #include <cstddef>
 #include <cstdint>
@@ -20,7 +20,8 @@ namespace baize::tests {
 
 class TestServer {
  public:
-  explicit TestServer(const Limits& limits = {}, std::uint64_t seed = 1);
+  // With no secret, every connection is a dealer.
+  explicit TestServer(const Limits& limits = {}, std::uint64_t seed = 1, std::string secret = {});
   ~TestServer();
 
   SimulatedRuntime& runtime() { return runtime_; }
@@ -41,6 +42,7 @@ class TestServer {
 
  private:
   Limits limits_;
+  std::string secret_;
   FaultyStore store_;
   SimulatedRuntime runtime_;
   std::unique_ptr<service::Service> service_;
