@@ -9,7 +9,8 @@ function(baize_add_messages target root)
   list(TRANSFORM ARGN REPLACE "(.*)\\.proto" "${generated}/\\1.pb.h" OUTPUT_VARIABLE headers)
   add_custom_command(
     OUTPUT ${code} ${headers}
-    COMMAND protobuf::protoc --proto_path=${root} --cpp_out=${generated} ${sources}
+    COMMAND protobuf::protoc --proto_path=${root} --proto_path=${PROJECT_SOURCE_DIR}/proto
+            --cpp_out=${generated} ${sources}
     DEPENDS ${sources}
     COMMENT "Generating the messages of ${target}")
   target_sources(${target} PRIVATE ${code} ${headers})

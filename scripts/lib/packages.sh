@@ -25,6 +25,10 @@ test   python3-pytest      module   pytest
 test   python3-protobuf    module   google.protobuf
 test   openssl             command  openssl
 test   promtool            command  promtool
+test   python3-jwt         module   jwt
+fuzz   clang               command  clang++
+fuzz   libclang-rt-dev     header   sanitizer/asan_interface.h
+fuzz   llvm                command  llvm-symbolizer
 bench  libbenchmark-dev    header   benchmark/benchmark.h
 lint   git                 command  git
 lint   clang-format        command  clang-format

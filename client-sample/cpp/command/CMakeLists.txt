@@ -2,15 +2,20 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-# What the command reads and writes. It needs no server, so tests and fuzzers link it alone.
-add_library(baize_command_formats STATIC
+# What the command reads, and what it writes. They need no server, so tests and fuzzers link them
+# alone.
+add_library(baize_command_input STATIC
   input/chip_file.cpp input/chip_header.cpp input/csv_reader.cpp input/encoding.cpp
-  input/json_tree.cpp input/layout.cpp input/numeral.cpp
+  input/json_tree.cpp input/layout.cpp input/numeral.cpp)
+target_include_directories(baize_command_input PUBLIC ..)
+target_link_libraries(baize_command_input
+  PUBLIC baize_proto PRIVATE Boost::headers fmt::fmt nlohmann_json::nlohmann_json)
+
+add_library(baize_command_formats STATIC
   output/events.cpp output/listing.cpp output/record.cpp output/records.cpp output/text.cpp
   picture/chip_art.cpp picture/frame.cpp picture/labels.cpp picture/picture.cpp)
-target_include_directories(baize_command_formats PUBLIC ..)
 target_link_libraries(baize_command_formats
-  PUBLIC baize_proto
+  PUBLIC baize_command_input
   PRIVATE Boost::headers fmt::fmt nlohmann_json::nlohmann_json)
 
 add_executable(baize

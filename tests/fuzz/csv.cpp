@@ -1,0 +1,39 @@
+#include <cmath>
+#include <optional>
+
+#include "baize/wire/text.hpp"
+#include "command/failure.hpp"
+#include "command/input/chip_file.hpp"
+#include "fuzz/targets.hpp"
+
+namespace baize::fuzz {
+namespace {
+
+bool read(std::string_view input, std::optional<command::DecimalMark> mark) {
+  try {
+    for (const command::ChipRow& chip : command::read_chip_file(input, mark).chips) {
+      require(std::abs(chip.x) <= 100'000 && std::abs(chip.y) <= 100'000 && chip.radius >= 0.0001 &&
+                  chip.radius <= 10'000 && chip.value <= command::kMostWhole,
+              "a chip's numbers are in range");
+      require(wire::is_utf8(chip.owner) && wire::is_utf8(chip.tag), "a chip's texts are UTF-8");
+      require(chip.line >= 1 && chip.line <= input.size(), "a chip's line is in the file");
+    }
+    return true;
+  } catch (const command::Failure& failure) {
+    const std::string_view message = failure.what();
+    require(!message.empty() && wire::is_utf8(message) &&
+                message.find_first_of("\n\r\x1b") == std::string_view::npos,
+            "a failure is one line that is safe for a terminal");
+    return false;
+  }
+}
+
+}  // namespace
+
+bool run_csv(std::string_view input) {
+  read(input, command::DecimalMark::kPoint);
+  read(input, command::DecimalMark::kComma);
+  return read(input, std::nullopt);
+}
+
+}  // namespace baize::fuzz

@@ -1,0 +1,90 @@
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "fuzz/targets.hpp"
+#include "service/ledger.hpp"
+#include "support/simulated_runtime.hpp"
+#include "table/facts.hpp"
+
+namespace baize::fuzz {
+namespace {
+
+constexpr service::Milliseconds kNow = tests::SimulatedRuntime::kStart;
+
+std::vector<v1::Request> read_requests(std::initializer_list<const char*> texts) {
+  std::vector<v1::Request> requests;
+  for (const char* text : texts) require(parse(text, requests.emplace_back()), "a request parses");
+  return requests;
+}
+
+// A table that was loaded, and the records that it would have in the store.
+class Loaded {
+ public:
+  explicit Loaded(std::vector<std::string> records) : records_(std::move(records)) {
+    service::Replay replay(limits_);
+    for (const std::string& record : records_) replay.add(record);
+    ledger_.emplace("t", std::move(replay), 0, limits_, census_);
+  }
+
+  std::string ask(const v1::Request& request) {
+    v1::Reply reply;
+    v1::Update update;
+    stored::Record record;
+    service::Outcome outcome{reply, update, *record.add_entries()};
+    ledger_->answer({request, dealer_, 0}, kNow, runtime_, outcome);
+    if (outcome.has_changed) records_.push_back(record.SerializeAsString());
+    return reply.SerializeAsString();
+  }
+
+  std::string look() {
+    static const std::vector<v1::Request> queries =
+        read_requests({"get_summary {}", "list_chips {}", "get_totals {}",
+                       "get_totals { round: 1 }", "hit { probe { circle { radius: 2 } } }"});
+    std::string replies = ledger_->listing();
+    for (const v1::Request& query : queries) replies += ask(query);
+    return replies;
+  }
+
+  const std::vector<std::string>& journal() const { return records_; }
+  std::vector<std::string> snapshot() { return ledger_->save(kNow); }
+
+ private:
+  const Limits limits_;
+  const service::Grant dealer_{"", v1::ROLE_DEALER, {"*"}, 0, 0};
+  tests::SimulatedRuntime runtime_{1};
+  service::Census census_;
+  std::vector<std::string> records_;
+  std::optional<service::Ledger> ledger_;
+};
+
+}  // namespace
+
+// Records are either called damaged, or give a table that works and can be stored again.
+bool run_records(std::string_view input) {
+  static const std::vector<v1::Request> commands = read_requests({
+      "key { name: 'a' } change { drops { at {} radius: 1 value: 1 } }",
+      "key { name: 'b' counter: 2 lowest_unanswered: 2 } change { drops { zone: 'a' radius: 1 } }",
+      "change { moves { id: 2 to { x: 1 } } }",
+      "change { remove { ids: 1 } }",
+      "set_zones { zones { name: 'b' shape { rect { width: 2 height: 2 } } budget: 1 } }",
+      "seal {}",
+      "change { remove { matching { owner: 'ann' } } }",
+      "remove_zones { names: 'a' }",
+      "open_round { milliseconds: 1 }",
+  });
+  stored::Record record;
+  const bool is_text = parse(input, record);
+  std::optional<Loaded> table;
+  try {
+    table.emplace(std::vector{is_text ? record.SerializeAsString() : std::string(input)});
+  } catch (const table::Damaged&) {
+    return false;
+  }
+  require(Loaded(table->snapshot()).look() == table->look(), "a snapshot holds the table");
+  for (const v1::Request& command : commands) table->ask(command);
+  require(Loaded(table->journal()).look() == table->look(), "the journal holds the table");
+  return true;
+}
+
+}  // namespace baize::fuzz
