@@ -115,12 +115,10 @@ void LiveTable::advance() {
 
 void LiveTable::serve() {
   const Milliseconds now = context_.runtime.wall_time();
+  // With no request waiting it is left to the timer, or a store that fails every commit would have
+  // the table load, seal and fail without a pause.
+  if (!queue_.empty()) seal_if_due(now);
   Arena arena(scratch_options());
-  if (const Milliseconds deadline = ledger_->deadline(); deadline != 0 && deadline <= now) {
-    Messages messages(arena);
-    ledger_->seal(now, messages.outcome);
-    record(messages);
-  }
   const auto has_room = [this] {
     return open_.journal.size() + open_.updates.frames.size() < context_.limits.uncommitted_bytes;
   };
@@ -177,11 +175,20 @@ void LiveTable::record(const Messages& messages) {
                    open_.updates);
 }
 
+void LiveTable::seal_if_due(Milliseconds now) {
+  if (const Milliseconds deadline = ledger_->deadline(); deadline == 0 || deadline > now) return;
+  Arena arena(scratch_options());
+  Messages messages(arena);
+  ledger_->seal(now, messages.outcome);
+  record(messages);
+}
+
 void LiveTable::watch_deadline(Milliseconds now) {
   // Timers cannot be cancelled and the wall clock can jump, so none is set for longer than this.
   constexpr Milliseconds kLongestTimer = 1'000;
-  if (ledger_->deadline() == 0) return;
-  const Milliseconds delay = std::min(ledger_->deadline() - now, kLongestTimer);
+  const Milliseconds deadline = ledger_->deadline();
+  if (deadline == 0) return;
+  const Milliseconds delay = deadline > now ? std::min(deadline - now, kLongestTimer) : kRetryDelay;
   const Milliseconds due = context_.runtime.steady_time() + delay;
   if (next_deadline_check_ != 0 && next_deadline_check_ <= due) return;
   next_deadline_check_ = due;
@@ -191,7 +198,9 @@ void LiveTable::watch_deadline(Milliseconds now) {
 void LiveTable::check_deadline() {
   if (context_.runtime.steady_time() < next_deadline_check_) return;
   next_deadline_check_ = 0;
-  if (phase_ == Phase::kServing) serve();
+  if (phase_ != Phase::kServing) return;
+  seal_if_due(context_.runtime.wall_time());
+  serve();
 }
 
 void LiveTable::refuse_queue(const v1::Refusal& refusal) {

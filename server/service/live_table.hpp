@@ -56,6 +56,7 @@ class LiveTable : public std::enable_shared_from_this<LiveTable> {
   void answer(const Submission& submission, const Submission::Item& item, Milliseconds now,
               google::protobuf::Arena& arena);
   void record(const Messages& messages);
+  void seal_if_due(Milliseconds now);
   void watch_deadline(Milliseconds now);
   void check_deadline();
   void refuse_queue(const v1::Refusal& refusal);

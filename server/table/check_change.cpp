@@ -31,7 +31,8 @@ class ChangeCheck {
                     player_ != nullptr ? "chips in a player's command" : "chips in a command",
                     root_);
 
-    if (player_ != nullptr && named == 0 && !change.remove().has_matching()) {
+    if (player_ != nullptr && named == 0 && !change.remove().has_matching() &&
+        !change.remove().all()) {
       refuse(v1::CODE_NOT_ALLOWED, "a player's change must drop, move or remove chips", root_);
     }
 
