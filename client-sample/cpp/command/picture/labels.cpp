@@ -10,6 +10,10 @@ namespace baize::command {
 namespace {
 
 constexpr std::array<double, 3> kFontSizes = {16, 13, 11};
+constexpr std::array<double, 7> kPrintSizes = {48, 40, 32, 26, 20, 16, 13};
+// Of its zone's width and height.
+constexpr double kMostPrintWidth = 0.86;
+constexpr double kMostPrintHeight = 0.36;
 constexpr double kOutsideFontSize = 12;
 constexpr double kGap = 4;
 // Among more zones than this, a label next to its zone would seem to belong to another.
@@ -54,12 +58,43 @@ std::vector<Box> spots_outside(const Box& zone, const Box& size, const Box& felt
   return spots;
 }
 
+bool take_if_free(const Box& spot, std::vector<Box>& taken) {
+  const auto in_the_way = [&spot](const Box& other) { return other.overlaps(spot); };
+  if (std::any_of(taken.begin(), taken.end(), in_the_way)) return false;
+  taken.push_back(spot);
+  return true;
+}
+
+void find_print(Label& label, std::vector<Box>& taken) {
+  for (const double font_size : kPrintSizes) {
+    // A short name is as large as a longer one beside it.
+    const Box size{0, 0, std::max(text_width(label.lettering, font_size), 2 * font_size),
+                   font_size};
+    if (size.width > label.zone.width * kMostPrintWidth ||
+        size.height > label.zone.height * kMostPrintHeight) {
+      continue;
+    }
+    // The middle is the last of the spots.
+    for (auto spots = spots_inside(label, size); !spots.empty(); spots.pop_back()) {
+      if (!take_if_free(spots.back(), taken)) continue;
+      label.print = spots.back();
+      return;
+    }
+  }
+}
+
+bool lies_on_another(const Label& label, const std::vector<Label>& labels) {
+  return std::any_of(labels.begin(), labels.end(), [&label](const Label& other) {
+    return other.priority < label.priority && other.zone.overlaps(label.zone);
+  });
+}
+
 void take_free_spot(Label& label, double font_size, const std::vector<Box>& spots,
                     std::vector<Box>& taken) {
+  if (label.print && label.total.empty()) return;
   for (const Box& spot : spots) {
-    const auto in_the_way = [&spot](const Box& other) { return other.overlaps(spot); };
-    if (label.plate || std::any_of(taken.begin(), taken.end(), in_the_way)) continue;
-    label.plate = taken.emplace_back(spot);
+    if (label.plate || !take_if_free(spot, taken)) continue;
+    label.plate = spot;
     label.font_size = font_size;
   }
 }
@@ -79,8 +114,13 @@ void place_labels(std::vector<Label>& labels, const Box& felt) {
   std::stable_sort(labels.begin(), labels.end(), [](const Label& one, const Label& other) {
     return one.zone.width * one.zone.height < other.zone.width * other.zone.height;
   });
+  std::vector<Box> printed;
   std::vector<Box> taken;
   for (Label& label : labels) {
+    if (!label.lettering.empty()) find_print(label, printed);
+    label.is_unmarked = labels.size() > kFewZones && !label.print && lies_on_another(label, labels);
+    // Among many zones, plates would hide the chips.
+    if (labels.size() > kFewZones && (label.print || label.is_unmarked)) continue;
     for (const double size : kFontSizes) {
       take_free_spot(label, size, spots_inside(label, plate_size(label, size)), taken);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,14 +17,23 @@ struct Label {
   // Printable text. `total` is empty for a zone with no chips.
   std::string name;
   std::string total;
+  // What of the name is printed on the felt.
+  std::string lettering{};
+  // Empty for bare felt.
+  std::string_view color{};
+  std::int32_t priority = 0;
 
   // Set by place_labels. No plate means that there was no room.
   std::optional<Box> plate{};
   double font_size = 0;
+  std::optional<Box> print{};
+  // A bet on a line or corner of other zones, which a gaming table leaves unmarked.
+  bool is_unmarked = false;
 };
 
-// Gives labels plates on the felt that overlap no other: within the zone if there is room at a
-// readable size, and otherwise, on a table with few zones, next to it.
+// Finds room within each zone to print its lettering. A zone that has chips, or no such room, gets
+// a plate that overlaps no other: within it if there is room at a readable size, and otherwise, on
+// a table with few zones, next to it.
 void place_labels(std::vector<Label>& labels, const Box& felt);
 
 // In pixels, and enough for the widest of the usual sans-serif fonts.

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
+#include <utility>
 
 #include "baize/wire/text.hpp"
 #include "command/output/records.hpp"
@@ -33,6 +35,8 @@ constexpr std::string_view kDocument = R"svg(<?xml version="1.0" encoding="UTF-8
 <rect {felt} rx="18" fill="url(#felt)" stroke="#b8934a" stroke-width="2"/>
 <g fill="#fff" fill-opacity=".06" stroke="#f3dc9b" stroke-width="2">
 {zones}</g>
+<g text-anchor="middle" font-family="Georgia, 'Times New Roman', serif" font-weight="bold" fill="#f8ecc6">
+{prints}</g>
 <g text-anchor="middle" font-weight="bold" fill="#24242a">
 {chips}</g>
 <g fill="none" stroke="#f3dc9b" stroke-opacity=".55">
@@ -60,6 +64,21 @@ std::vector<Box> contents_of(const v1::Summary& summary,
   return contents;
 }
 
+// A name whose last word is a color paints its zone, and is printed without that word.
+void dye(Label& label) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 4> kColors = {
+      {{"red", "#b3202a"}, {"black", "#17171b"}, {"green", "#1c9a52"}, {"blue", "#1f4e9e"}}};
+  const std::size_t gap = label.name.find_last_of(" -_");
+  const std::string last_word = label.name.substr(gap == std::string::npos ? 0 : gap + 1);
+  label.lettering = label.name;
+  for (const auto& [word, color] : kColors) {
+    if (word != last_word) continue;
+    label.color = color;
+    label.lettering = label.name.substr(0, gap);
+  }
+}
+
+// Lowest priority first.
 std::vector<Label> label_zones(const v1::Summary& summary, const Frame& frame) {
   std::vector<Label> labels;
   for (int index = 0; index < summary.zones_size(); ++index) {
@@ -73,9 +92,14 @@ std::vector<Label> label_zones(const v1::Summary& summary, const Frame& frame) {
                              std::max(box.height, kLeastZoneSize)),
          .round = zone.shape().has_circle(),
          .name = wire::printable(zone.name()),
-         .total = total.count() == 0 ? "" : describe_total(total.count(), total.value())});
+         .total = total.count() == 0 ? "" : describe_total(total.count(), total.value()),
+         .priority = zone.priority()});
+    dye(labels.back());
   }
   place_labels(labels, frame.felt());
+  std::stable_sort(labels.begin(), labels.end(), [](const Label& one, const Label& other) {
+    return one.priority < other.priority;
+  });
   return labels;
 }
 
@@ -114,6 +138,15 @@ std::vector<std::string> game_entries(const v1::Summary& summary, bool bounds_dr
     entries.push_back("Bounds: " + describe_shape(summary.settings().bounds()));
   }
   return entries;
+}
+
+// An unmarked zone keeps its tooltip.
+std::string draw_zone(const Label& label) {
+  std::string style;
+  if (!label.color.empty()) style = fmt::format(R"( fill="{}" fill-opacity="1")", label.color);
+  if (label.is_unmarked) style = R"( opacity="0")";
+  return fmt::format("<g class=\"zone\"{}><title>{}</title>{}</g>\n", style,
+                     xml_escape(one_line(label)), draw_shape(label));
 }
 
 std::string draw_text(double x, double y, double size, std::string_view style,
@@ -174,15 +207,21 @@ std::string draw_table(std::string_view name, const v1::Summary& summary,
     drawn_chips += draw_chip(*chip, frame.to_pixels(bounds_of(*chip)));
   }
 
-  // Outlines are drawn again above the chips, so that a pile does not hide where a zone ends.
+  // The outline of a zone too small for its name is drawn again above the chips, which could hide
+  // all of it.
   std::string zones;
   std::string outlines = fence ? draw_bounds(frame.to_pixels(*fence), bounds.has_circle()) : "";
+  std::string prints;
   std::string labels;
   std::vector<std::string> unlabelled;
   for (const Label& label : label_zones(summary, frame)) {
-    zones += fmt::format("<g class=\"zone\"><title>{}</title>{}</g>\n", xml_escape(one_line(label)),
-                         draw_shape(label));
-    outlines += draw_shape(label) + '\n';
+    zones += draw_zone(label);
+    if (const std::optional<Box>& print = label.print) {
+      prints += draw_text(print->center_x(), print->top + 0.83 * print->height, print->height, "",
+                          label.lettering);
+      prints += '\n';
+    }
+    if (!label.is_unmarked && !label.print) outlines += draw_shape(label) + '\n';
     if (label.plate) {
       labels += draw_label(label, *label.plate);
     } else if (!label.total.empty()) {
@@ -201,8 +240,8 @@ std::string draw_table(std::string_view name, const v1::Summary& summary,
   return fmt::format(fmt::runtime(kDocument), arg("width", felt.right() + kRailWidth),
                      arg("height", baseline + kRailWidth), arg("title", xml_escape(title)),
                      arg("definitions", chip_definitions()), arg("felt", attributes(felt)),
-                     arg("zones", zones), arg("chips", drawn_chips), arg("outlines", outlines),
-                     arg("labels", labels), arg("caption", caption));
+                     arg("zones", zones), arg("prints", prints), arg("chips", drawn_chips),
+                     arg("outlines", outlines), arg("labels", labels), arg("caption", caption));
 }
 
 }  // namespace baize::command
