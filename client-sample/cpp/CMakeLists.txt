@@ -21,4 +21,5 @@ target_link_libraries(baize_client
 
 if(BAIZE_COMMAND)
   add_subdirectory(command)
+  add_subdirectory(dealer)
 endif()

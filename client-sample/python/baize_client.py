@@ -51,7 +51,9 @@ def read_message(stream: BinaryIO) -> Message:
 class Client:
     """One connection, for one thread. It answers the server's pings only while it is reading."""
 
-    def __init__(self, address: str = "127.0.0.1:7340", timeout: float = 60) -> None:
+    def __init__(
+        self, address: str = "127.0.0.1:7340", timeout: float = 60, token: str = ""
+    ) -> None:
         host, _, port = address.rpartition(":")
         if not host or not port.isdecimal() or int(port) > 65535:
             raise ValueError("the address must be HOST:PORT")
@@ -62,7 +64,7 @@ class Client:
         # What has come for each watched table and is not yet in its mirror.
         self._streams: dict[str, deque[Message]] = {}
         try:
-            self.welcome = self.call(hello={"version": 1}).welcome
+            self.welcome = self.call(hello={"version": 1, "token": token}).welcome
         except BaseException:
             self.close()
             raise
