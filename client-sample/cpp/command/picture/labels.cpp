@@ -121,6 +121,14 @@ void place_labels(std::vector<Label>& labels, const Box& felt) {
     label.is_unmarked = labels.size() > kFewZones && !label.print && lies_on_another(label, labels);
     // Among many zones, plates would hide the chips.
     if (labels.size() > kFewZones && (label.print || label.is_unmarked)) continue;
+    if (label.print) {
+      std::vector<Box> clear = spots_outside(label.zone, plate_size(label, kOutsideFontSize), felt);
+      std::erase_if(clear, [&labels](const Box& spot) {
+        return std::any_of(labels.begin(), labels.end(),
+                           [&spot](const Label& other) { return other.zone.overlaps(spot); });
+      });
+      take_free_spot(label, kOutsideFontSize, clear, taken);
+    }
     for (const double size : kFontSizes) {
       take_free_spot(label, size, spots_inside(label, plate_size(label, size)), taken);
     }

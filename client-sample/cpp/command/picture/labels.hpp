@@ -31,9 +31,9 @@ struct Label {
   bool is_unmarked = false;
 };
 
-// Finds room within each zone to print its lettering. A zone that has chips, or no such room, gets
-// a plate that overlaps no other: within it if there is room at a readable size, and otherwise, on
-// a table with few zones, next to it.
+// Finds room within each zone to print its lettering. A zone with no such room gets a plate, and on
+// a table with few zones so does one with chips. Plates overlap no other, and lie within their zone
+// or, on a table with few zones, next to it.
 void place_labels(std::vector<Label>& labels, const Box& felt);
 
 // In pixels, and enough for the widest of the usual sans-serif fonts.

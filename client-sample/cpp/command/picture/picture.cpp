@@ -207,8 +207,7 @@ std::string draw_table(std::string_view name, const v1::Summary& summary,
     drawn_chips += draw_chip(*chip, frame.to_pixels(bounds_of(*chip)));
   }
 
-  // The outline of a zone too small for its name is drawn again above the chips, which could hide
-  // all of it.
+  // Outlines are drawn again above the chips, so that a pile does not hide where a zone ends.
   std::string zones;
   std::string outlines = fence ? draw_bounds(frame.to_pixels(*fence), bounds.has_circle()) : "";
   std::string prints;
@@ -221,7 +220,7 @@ std::string draw_table(std::string_view name, const v1::Summary& summary,
                           label.lettering);
       prints += '\n';
     }
-    if (!label.is_unmarked && !label.print) outlines += draw_shape(label) + '\n';
+    if (label.plate || !(label.is_unmarked || label.print)) outlines += draw_shape(label) + '\n';
     if (label.plate) {
       labels += draw_label(label, *label.plate);
     } else if (!label.total.empty()) {
