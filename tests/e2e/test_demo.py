@@ -64,6 +64,7 @@ def test_a_whole_run_whatever_the_users_own_settings(demo, server, connect):
     assert re.search(rf": 2000 chips worth .* {buried} covered", output)
     assert f"Drew {2000 - buried} visible chips and 4 zones" in output
     assert 10 < output.count(" buries ") < 20
+    assert re.findall(r"^  Round (\d): .*\n    ann staked", output, re.MULTILINE) == list("234")
     assert [path.name for path in demo.folder.iterdir()] == ["my table.svg"]
     assert ElementTree.parse(demo.folder / "my table.svg").getroot().tag.endswith("}svg")
 
