@@ -38,6 +38,10 @@ lint   flake8              module   flake8
 lint   mypy                module   mypy
 bare   git                 command  git
 bare   debootstrap         command  debootstrap
+deb    dpkg-dev            command  dpkg-shlibdeps
+deb    file                command  file
+image  buildah             command  buildah
+image  iproute2            command  ip
 '
 
 # Prints 12 or 13 on those releases of Debian, and nothing elsewhere.
