@@ -26,3 +26,5 @@ target_link_libraries(baize PRIVATE baize_client baize_command_formats baize_tok
 # CLI11 runs once, and takes long to optimise.
 set_source_files_properties(syntax.cpp PROPERTIES
   COMPILE_DEFINITIONS BAIZE_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O0)
+
+add_subdirectory(bench)

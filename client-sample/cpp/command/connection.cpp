@@ -110,6 +110,10 @@ void Connection::wait(const std::function<bool()>& done) {
   }
 }
 
+client::Client Connection::another_client(const client::EventLoop& loop) const {
+  return {loop, address_, client_options(arguments_)};
+}
+
 void Connection::note_state(client::ConnectionState state, const v1::Refusal& reason) {
   if (state == client::ConnectionState::kConnected) {
     if (reporting_ && lost_at_) tell(fmt::format("connected to {} again", address_));

@@ -42,6 +42,8 @@ class Connection {
   client::Client& client();
   // Waits for the first connection, and says whether it was made.
   bool connect();
+  // One more client of the same server, with the same credentials.
+  client::Client another_client(const client::EventLoop& loop) const;
 
  private:
   using Clock = std::chrono::steady_clock;

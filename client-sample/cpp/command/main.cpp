@@ -9,6 +9,7 @@
 
 #include "baize/wire/address.hpp"
 #include "baize/wire/text.hpp"
+#include "command/bench/bench.hpp"
 #include "command/commands/commands.hpp"
 #include "command/connection.hpp"
 #include "command/failure.hpp"
@@ -30,7 +31,7 @@ Command program() {
                           throw_command(), import_command(), move_command(), remove_command(),
                           zone_command(), open_command(), seal_command(), show_command(),
                           totals_command(), chips_command(), hit_command(), watch_command(),
-                          render_command(), token_command()}};
+                          render_command(), token_command(), bench_command()}};
 }
 
 std::vector<GlobalOption> global_options() {
