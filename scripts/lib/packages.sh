@@ -42,6 +42,10 @@ deb    dpkg-dev            command  dpkg-shlibdeps
 deb    file                command  file
 image  buildah             command  buildah
 image  iproute2            command  ip
+drivers  python3           module   json
+redis  redis-server        command  redis-server
+geos   libgeos-dev         header   geos_c.h
+colyseus  npm              command  npm
 '
 
 # Prints 12 or 13 on those releases of Debian, and nothing elsewhere.
