@@ -13,6 +13,10 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
   endif()
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  # Most of a file's compile time goes to the headers of protobuf, Asio and GoogleTest, so the files
+  # of a target are compiled together. Private names must therefore differ within a target.
+  option(CMAKE_UNITY_BUILD "Compile the files of a target together" ON)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 20)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   find_program(BAIZE_CCACHE ccache)
   if(BAIZE_CCACHE)
@@ -34,6 +38,11 @@ if(BAIZE_SANITIZE)
     # false uninitialised values in instrumented code.
     add_compile_options(-Wno-tsan -Wno-maybe-uninitialized)
   endif()
+endif()
+
+# g++ takes a source file that a unity build includes for a header.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_UNITY_BUILD)
+  add_compile_options(-Wno-subobject-linkage)
 endif()
 
 # g++ 12 reports overlapping copies inside std::string's operator+ (GCC bug 105329).

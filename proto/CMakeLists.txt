@@ -14,6 +14,8 @@ function(baize_add_messages target root)
     DEPENDS ${sources}
     COMMENT "Generating the messages of ${target}")
   target_sources(${target} PRIVATE ${code} ${headers})
+  # protoc gives each file the same private names.
+  set_source_files_properties(${code} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_include_directories(${target} SYSTEM PUBLIC $<BUILD_INTERFACE:${generated}>)
   target_link_libraries(${target} PUBLIC protobuf::libprotobuf)
 endfunction()

@@ -4,4 +4,4 @@ add_library(baize_service STATIC
 baize_add_messages(baize_service ${PROJECT_SOURCE_DIR}/server service/journal.proto)
 target_link_libraries(baize_service PUBLIC baize_table baize_store baize_token
                       PRIVATE spdlog::spdlog baize_xxhash)
-set_source_files_properties(admission.cpp PROPERTIES COMPILE_DEFINITIONS BAIZE_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(baize_service PRIVATE BAIZE_VERSION="${PROJECT_VERSION}")

@@ -18,7 +18,7 @@ namespace baize::command {
 namespace {
 
 // How soon an idle watch notices a signal or a closed pipe.
-constexpr std::chrono::milliseconds kTick{100};
+constexpr std::chrono::milliseconds kWatchTick{100};
 
 v1::Summary summary_of(const client::Mirror& mirror) {
   v1::Summary summary;
@@ -61,7 +61,7 @@ void watch(const Arguments& arguments, Context& context) {
   client::Client& client = context.server.client();
   client.watch(table_of(arguments), handlers);
   const auto over = [&] { return deleted || ending || stop_requested(); };
-  while (!client.run_until(over, kTick)) {
+  while (!client.run_until(over, kWatchTick)) {
     if (output_abandoned()) return;
   }
   if (ending && !deleted) throw Failure(context.server.explain(*ending));

@@ -28,7 +28,7 @@ void set(const Arguments& arguments, Context& context) {
   print_change(context, change, {{"zone", Value::text(name)}}, "Set zone " + quote(name));
 }
 
-void remove(const Arguments& arguments, Context& context) {
+void remove_zone(const Arguments& arguments, Context& context) {
   const std::string& name = arguments.at("NAME").text();
   const Change change =
       make_change(context, arguments, client::remove_zones(table_of(arguments), {name}));
@@ -58,7 +58,7 @@ Command zone_command() {
                             "Remove a zone and leave its chips",
                             changing({table_parameter(), name}),
                             {"baize zone remove demo tie"},
-                            remove};
+                            remove_zone};
   return {.name = "zone",
           .summary = "Set or remove a zone",
           .examples = {setting.examples.front(), removing.examples.front()},
