@@ -45,7 +45,7 @@ inline v1::Refusal turn_away(TestServer& server, const v1::Request& request) {
 // A server with a secret, a dealer, and the table "t" with the zone "a".
 struct Casino {
   explicit Casino(const Limits& limits = {}, const std::string& settings = {})
-      : server(limits, 1, kSecret), dealer(server, token_for("dealer", "house")) {
+      : server(limits, 1, Access::kTokens), dealer(server, token_for("dealer", "house")) {
     EXPECT_TRUE(accepted(dealer.call(
         "table: 't' create_table { zones { name: 'a' shape { circle { radius: 50 } } } settings {" +
         settings + "} }")));

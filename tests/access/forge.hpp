@@ -10,9 +10,9 @@
 #include <string>
 #include <string_view>
 
-namespace baize::tests {
+#include "support/secret.hpp"
 
-inline const std::string kSecret = "the house always wins, in the long run";
+namespace baize::tests {
 
 inline std::string base64url(std::string_view bytes) {
   std::string text(bytes.size() / 3 * 4 + 5, '\0');

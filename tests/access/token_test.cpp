@@ -69,7 +69,7 @@ TEST(Token, ABadOneIsRefusedWithItsCause) {
       {with(R"("sub":17)"), "`sub`"},
       {with("\"sub\":\"" + std::string(65, 'x') + '"'), "over 64 bytes"},
   };
-  TestServer server(limits_with([](Limits& limits) { limits.hello_bytes = 16'384; }), 1, kSecret);
+  TestServer server(limits_with([](Limits& limits) { limits.hello_bytes = 16'384; }), 1, Access::kTokens);
   for (const auto& [token, cause] : cases) {
     const v1::Refusal refusal = turn_away(server, hello(token));
     SCOPED_TRACE(token + " gets " + refusal.message());
@@ -84,7 +84,7 @@ TEST(Token, ABadOneIsRefusedWithItsCause) {
 }
 
 TEST(Token, IsAcceptedAsLibrariesWriteIt) {
-  TestServer server({}, 1, kSecret);
+  TestServer server({}, 1, Access::kTokens);
   for (const std::string& token :
        {forge(kClaims, kHeader), forge(kClaims, R"({"kid":"1", "typ":"at+jwt", "alg":"HS256"})"),
         with(R"("exp":1700000000.5)"), with(R"("nbf":1700000030,"iat":1700000030)"),

@@ -5,13 +5,18 @@
 #include <limits>
 #include <utility>
 
+#include "baize/wire/framing.hpp"
+
 namespace baize::tests {
 
 using client::Mirror;
 using std::chrono::milliseconds;
 
-Actor::Actor(Stage& stage, const client::Options& options)
-    : stage_(stage), session_(options, [&random = stage.random] {
+Actor::Actor(Stage& stage, const client::Options& options, std::string player)
+    : stage_(stage),
+      player_(std::move(player)),
+      token_(stage.server.token(player_)),
+      session_(options, [&random = stage.random] {
         return random.below(std::numeric_limits<std::size_t>::max());
       }) {}
 
@@ -94,11 +99,25 @@ void Actor::advance() {
     } else {
       link_ = std::make_unique<Link>(stage_);
       session_.opened();
+      greet();
     }
   }
   std::string output;
   session_.take_output(output);
   if (link_) link_->write(output);
+}
+
+// Passes the session's hello on, with this actor's token in it.
+void Actor::greet() {
+  session_.advance(milliseconds(stage_.now()));
+  std::string output;
+  session_.take_output(output);
+  v1::Request hello;
+  require(hello.ParseFromString(std::string(wire::peek_frame(output, output.size()).message)) &&
+              hello.has_hello(),
+          "a session starts with a hello");
+  hello.mutable_hello()->set_token(token_);
+  link_->write(frame(hello));
 }
 
 bool Actor::read() {
@@ -126,7 +145,7 @@ bool Actor::is_at_rest() const {
     const Auditor::Life* life = stage_.auditor.current(entry.first);
     const Mirror& mirror = *entry.second.mirror;
     return life != nullptr && mirror.valid() && mirror.epoch() == life->keys.back().epoch() &&
-           mirror.sequence() == life->keys.size();
+           mirror.sequence() == life->keys.size() && !life->model.is_running_out();
   };
   return under_way_.empty() && session_.unfinished() == 0 &&
          std::ranges::all_of(watches_, is_current);

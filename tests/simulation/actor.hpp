@@ -13,9 +13,12 @@ namespace baize::tests {
 // A client: the real Session, on simulated connections, telling the auditor all that it learns.
 class Actor {
  public:
-  Actor(Stage& stage, const client::Options& options);
+  // `player` is empty for a dealer.
+  Actor(Stage& stage, const client::Options& options, std::string player);
   Actor(const Actor&) = delete;
   Actor& operator=(const Actor&) = delete;
+
+  const std::string& player() const { return player_; }
 
   void ask(const v1::Request& query) { send(query, nullptr); }
   void command(Auditor::Command& command) { send(command.request, &command); }
@@ -34,7 +37,8 @@ class Actor {
   bool step();
   Milliseconds next_step() const;
 
-  // Every request has ended, and every watch has either ended or reached the store's state.
+  // Every request has ended, and every watch has either ended or reached the store's state, with no
+  // time limit running.
   bool is_at_rest() const;
   void check_mirror(const std::string& name, const v1::SnapshotPart& table) const;
 
@@ -49,11 +53,14 @@ class Actor {
   void send(const v1::Request& request, Auditor::Command* command);
   void advance();
   Milliseconds next_advance() const;
+  void greet();
   bool read();
   void on_snapshot(Watch& watch);
   void on_caught_up(Watch& watch);
 
   Stage& stage_;
+  std::string player_;
+  std::string token_;
   client::Session session_;
   std::uint64_t connection_ = 0;
   std::unique_ptr<Link> link_;

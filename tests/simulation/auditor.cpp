@@ -15,17 +15,27 @@ bool agrees(std::map<std::uint64_t, Seen>& by_sequence, std::uint64_t sequence, 
   return by_sequence.try_emplace(sequence, seen).first->second == seen;
 }
 
+void add_spots(const stored::Fact& fact, std::vector<v1::Point>& spots) {
+  const auto& numbers = fact.dropped().numbers();
+  for (int index = 0; index < numbers.size(); index += 6) {
+    spots.emplace_back().set_x(static_cast<double>(numbers[index]) / 10'000);
+    spots.back().set_y(static_cast<double>(numbers[index + 1]) / 10'000);
+  }
+}
+
 }  // namespace
 
 void require(bool holds, std::string_view promise) {
   if (!holds) throw std::logic_error("broken: " + std::string(promise));
 }
 
-Auditor::Command& Auditor::enrol(v1::Request command) {
-  command.set_note(std::to_string(commands_.size()));
-  Command& added = commands_.emplace_back();
-  by_fingerprint_[service::fingerprint(command)] = &added;
-  added.request = std::move(command);
+Auditor::Command* Auditor::enrol(v1::Request command, const std::string& player) {
+  if (player.empty()) command.set_note(std::to_string(commands_.size()));
+  Command*& added = by_player_and_fingerprint_[{player, service::fingerprint(command)}];
+  if (added != nullptr) return nullptr;
+  added = &commands_.emplace_back();
+  added->request = std::move(command);
+  added->player = player;
   return added;
 }
 
@@ -71,12 +81,17 @@ void Auditor::on_accepted(const Command& command, const v1::Reply& reply) {
           "an acknowledged command was applied as its reply says");
 }
 
-void Auditor::on_durable(const store::Write& write) {
+void Auditor::on_durable(const store::Write& write, std::uint64_t time) {
   std::vector<stored::Key> keys;
+  // Where chips landed, by epoch and sequence number. Those of a rewritten journal are under zeros,
+  // and end with the drops of its last command.
+  std::map<std::pair<std::uint64_t, std::uint64_t>, std::vector<v1::Point>> spots;
   for (const std::string& bytes : write.records) {
     stored::Record record;
     require(record.ParseFromString(bytes), "a record can be decoded");
     for (stored::Entry& entry : *record.mutable_entries()) {
+      if (entry.has_fact())
+        add_spots(entry.fact(), spots[{entry.key().epoch(), entry.key().sequence()}]);
       if (entry.has_key()) keys.push_back(std::move(*entry.mutable_key()));
       if (entry.fact().has_counters()) ++events_["journal rewritten"];
     }
@@ -87,7 +102,8 @@ void Auditor::on_durable(const store::Write& write) {
   for (const stored::Key& key : keys) {
     const std::vector<stored::Key>& known = lives_[key.epoch()].keys;
     if (key.sequence() > known.size()) {
-      apply(write.table, key);
+      const auto own = spots.find({key.epoch(), key.sequence()});
+      apply(write.table, key, own != spots.end() ? own->second : spots[{0, 0}]);
     } else {
       require(write.first == 0 && known[key.sequence() - 1].fingerprint() == key.fingerprint(),
               "a durable sequence number is never given to another command");
@@ -96,16 +112,29 @@ void Auditor::on_durable(const store::Write& write) {
 
   const Life* life = current(write.table);
   v1::TableEntry listed;
-  require(listed.ParseFromString(write.listing) &&
-              listed.sequence() == (life == nullptr ? 0 : life->keys.size()),
+  require(listed.ParseFromString(write.listing), "a listing can be decoded");
+  if (life != nullptr && listed.round().sealed())
+    seal_if_due(lives_.at(life->keys.back().epoch()), time);
+  require(listed.sequence() == (life == nullptr ? 0 : life->keys.size()),
           "the listing stands where the journal does");
 }
 
-void Auditor::apply(const std::string& table, const stored::Key& key) {
+void Auditor::seal_if_due(Life& life, std::uint64_t time) {
+  if (!life.model.seal_if_due(time)) return;
+  ++events_["time limit sealed"];
+  stored::Key& key = life.keys.emplace_back();
+  key.set_epoch(life.keys.front().epoch());
+  key.set_sequence(life.keys.size());
+}
+
+void Auditor::apply(const std::string& table, const stored::Key& key,
+                    std::span<const v1::Point> spots) {
   Life& life = lives_[key.epoch()];
+  // So a command that slips in after the time limit leaves a gap.
+  seal_if_due(life, key.time());
   require(!life.is_deleted && key.sequence() == life.keys.size() + 1,
           "sequence numbers have no gap, and an epoch is never used again");
-  Command& command = *by_fingerprint_.at(key.fingerprint());
+  Command& command = *by_player_and_fingerprint_.at({key.subject(), key.fingerprint()});
   const v1::Request& request = command.request;
   require(request.table() == table && request.has_create_table() == life.keys.empty(),
           "a life starts with its table's creation");
@@ -113,13 +142,22 @@ void Auditor::apply(const std::string& table, const stored::Key& key) {
           "a command is applied only under its conditions");
   check_key_is_free(table, command, key);
 
-  const std::optional<v1::ChangeResult> result = life.model.apply(request);
+  const std::size_t over_budget = life.model.throws_over_budget();
+  const std::optional<v1::ChangeResult> result =
+      life.model.apply(request, {key.time(), command.player, spots});
   require(result.has_value(), "an applied command is one that the model accepts");
   v1::ChangeResult stored;
   require(stored.ParseFromString(key.result()), "a remembered result can be decoded");
   require(stored.removed_truncated() ? stored.removed_value() == result->removed_value()
                                      : same(stored, *result),
           "a command's result is the model's");
+  if (life.model.throws_over_budget() > over_budget) ++events_["throw landed by the budget"];
+  if (std::ranges::any_of(request.change().drops(), &v1::Drop::has_zone)) ++events_["throw landed"];
+  if (!command.player.empty()) ++events_["player's command applied"];
+  if (!command.player.empty() &&
+      std::ranges::any_of(result->removed(),
+                          [&](const v1::OwnerTotal& row) { return row.owner() != command.player; }))
+    ++events_["chip picked"];
   life.table = table;
   life.is_deleted = request.has_delete_table();
   if (life.is_deleted) ++events_["table deleted"];
@@ -133,7 +171,7 @@ void Auditor::check_key_is_free(const std::string& table, const Command& command
     require(command.applications.empty(), "a command is applied once at most");
     return;
   }
-  std::uint64_t& taken = named_keys_[{table, key.name()}];
+  std::uint64_t& taken = named_keys_[{table, key.subject(), key.name()}];
   require(key.time() > taken + limits_.key_milliseconds, "a named key holds for its whole life");
   if (std::exchange(taken, key.time()) != 0) ++events_["named key expired"];
 }
@@ -167,16 +205,29 @@ void Auditor::on_output(const v1::ServerMessage& message) {
     show_checksum(part.epoch(), part.sequence(), part.summary().checksum());
     if (!part.last()) ++events_["snapshot in parts"];
   }
-  if (message.has_update()) {
-    const v1::Update& update = message.update();
-    const auto is_its_cause = [&update](const stored::Key& key) {
-      return key.sequence() == update.sequence() && key.time() == update.time();
+  if (message.has_update()) on_update_sent(message.update());
+}
+
+void Auditor::on_update_sent(const v1::Update& update) {
+  const auto is_its_cause = [&update](const stored::Key& key) {
+    return key.sequence() == update.sequence() &&
+           (key.name().empty() ? update.round().sealed() : key.time() == update.time());
+  };
+  if (update.note().empty()) {
+    // It comes from a player or a time limit, and does not say which life of its table it is of.
+    const auto has_its_cause = [&](const auto& entry) {
+      return entry.second.table == update.table() &&
+             std::ranges::any_of(entry.second.keys, is_its_cause);
     };
-    const auto& applications = commands_.at(std::stoul(update.note())).applications;
-    const auto cause = std::ranges::find_if(applications, is_its_cause);
-    require(cause != applications.end(), "an update is sent only once its command is durable");
-    show_checksum(cause->epoch(), update.sequence(), update.checksum());
+    require(std::ranges::any_of(lives_, has_its_cause),
+            "an update is sent only once it is durable");
+    require(update.round().deadline() <= update.time(), "a time limit never seals early");
+    return;
   }
+  const auto& applications = commands_.at(std::stoul(update.note())).applications;
+  const auto cause = std::ranges::find_if(applications, is_its_cause);
+  require(cause != applications.end(), "an update is sent only once its command is durable");
+  show_checksum(cause->epoch(), update.sequence(), update.checksum());
 }
 
 void Auditor::on_update(const client::Mirror& mirror, const v1::Update& update) {

@@ -4,9 +4,11 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
-#include <unordered_map>
+#include <tuple>
+#include <utility>
 #include <vector>
 
 #include "baize/client/mirror.hpp"
@@ -26,7 +28,7 @@ using Events = std::map<std::string_view, std::uint64_t>;
 void require(bool holds, std::string_view promise);
 
 // Holds all that clients are told against what the store has made durable. Every command has a key
-// and a note of its own, so the keys in the store's writes say which commands were applied, and in
+// and content of its own, so the keys in the store's writes say which commands were applied, and in
 // what order. A model then plays those.
 class Auditor {
  public:
@@ -35,7 +37,8 @@ class Auditor {
     std::string table;
     Model model;
     bool is_deleted = false;
-    // One for each sequence number that is durable, from 1.
+    // One for each sequence number that is durable, from 1. That of a time limit's seal has no
+    // name.
     std::vector<stored::Key> keys;
     // The highest sequence number that any client has been sent.
     std::uint64_t shown = 0;
@@ -47,6 +50,8 @@ class Auditor {
 
   struct Command {
     v1::Request request;
+    // Empty for a dealer.
+    std::string player;
     std::vector<stored::Key> applications;
     std::size_t sendings = 0;
     std::size_t refusals = 0;
@@ -66,12 +71,13 @@ class Auditor {
 
   Auditor(const Limits& limits, Events& events) : limits_(limits), events_(events) {}
 
-  // Gives the command its note.
-  Command& enrol(v1::Request command);
+  // Gives a dealer's command its note. A player's can have none, so this gives null for one that
+  // the player has sent before.
+  Command* enrol(v1::Request command, const std::string& player = {});
   Sending on_send(const std::string& table, Command* command);
   void on_result(const Sending& sending, const client::Result& result);
 
-  void on_durable(const store::Write& write);
+  void on_durable(const store::Write& write, std::uint64_t time);
   // At the moment when the server lets go of it.
   void on_output(const v1::ServerMessage& message);
   void on_update(const client::Mirror& mirror, const v1::Update& update);
@@ -85,7 +91,9 @@ class Auditor {
   void check_refusals() const;
 
  private:
-  void apply(const std::string& table, const stored::Key& key);
+  void apply(const std::string& table, const stored::Key& key, std::span<const v1::Point> spots);
+  void seal_if_due(Life& life, std::uint64_t time);
+  void on_update_sent(const v1::Update& update);
   void check_key_is_free(const std::string& table, const Command& command, const stored::Key& key);
   void on_accepted(const Command& command, const v1::Reply& reply);
   Life& show(std::uint64_t epoch, std::uint64_t sequence);
@@ -95,10 +103,10 @@ class Auditor {
   Events& events_;
   // A command's note is its index.
   std::deque<Command> commands_;
-  std::unordered_map<std::uint64_t, Command*> by_fingerprint_;
+  std::map<std::pair<std::string, std::uint64_t>, Command*> by_player_and_fingerprint_;
   std::map<std::uint64_t, Life> lives_;
-  // When each named key was last taken, by table and name.
-  std::map<std::pair<std::string, std::string>, std::uint64_t> named_keys_;
+  // When each named key was last taken, by table, subject and name.
+  std::map<std::tuple<std::string, std::string, std::string>, std::uint64_t> named_keys_;
 };
 
 }  // namespace baize::tests

@@ -52,6 +52,9 @@ struct Scenario {
     if (random.one_in(2)) {
       limits.journal_slack_bytes = 0;
       options.request_timeout = client::kForever;
+      // A rewritten journal shows where throws landed only if no later command shares its commit.
+      scatters = random.one_in(2);
+      if (scatters) limits.uncommitted_bytes = 1;
     } else {
       has_stragglers = random.one_in(2);
       options.request_timeout = std::chrono::milliseconds(random.one_in(2) ? 400 : 30'000);
@@ -63,6 +66,8 @@ struct Scenario {
     crashes = random.one_in(2);
     disconnects = !random.one_in(3);
     stalls = !random.one_in(3);
+    has_players = random.one_in(2);
+    maybe(limits.request_burst, 3, 10);
   }
 
   Limits limits;
@@ -74,6 +79,8 @@ struct Scenario {
   bool disconnects = false;
   bool has_stragglers = false;
   bool stalls = false;
+  bool scatters = true;
+  bool has_players = false;
 };
 
 class Simulation {
@@ -82,21 +89,28 @@ class Simulation {
       : random_(random),
         events_(events),
         scenario_(random),
-        server_(scenario_.limits, random.below(std::numeric_limits<std::size_t>::max())),
+        server_(scenario_.limits, random.below(std::numeric_limits<std::size_t>::max()),
+                scenario_.has_players ? Access::kTokens : Access::kOpen),
         auditor_(scenario_.limits, events),
         stage_{random, server_, auditor_, events} {
     server_.store().commit_fault = [this] { return commit_fault(); };
     server_.store().load_fails = [this] { return strikes(scenario_.load_odds, "load failed"); };
-    server_.store().on_durable = [this](const store::Write& write) { auditor_.on_durable(write); };
+    server_.store().on_durable = [this](const store::Write& write) {
+      auditor_.on_durable(write, server_.runtime().wall_time());
+    };
     tables_ = {"red", "green", "blue"};
     tables_.resize(1 + random.below(tables_.size()));
-    for (std::size_t left = 2 + random.below(3); left != 0; --left)
-      actors_.emplace_back(stage_, scenario_.options);
+    for (std::size_t left = 2 + random.below(3); left != 0; --left) {
+      const bool plays = scenario_.has_players && !actors_.empty() && !random.one_in(4);
+      const std::string player = plays ? random.pick<std::string>({"ann", "bob"}) : "";
+      actors_.emplace_back(stage_, scenario_.options, player);
+    }
   }
 
   std::uint64_t run() {
     for (const std::string& table : tables_) {
-      actors_.front().command(auditor_.enrol(random_create(random_, table)));
+      actors_.front().command(
+          *auditor_.enrol(random_create(random_, table, {"", scenario_.scatters})));
     }
     run_for(1);
     for (std::size_t left = 30 + random_.below(60); left != 0; --left) {
@@ -133,7 +147,8 @@ class Simulation {
     if (lot < 52) {
       for (std::size_t left = random_.one_in(8) ? 5 : 1; left != 0; --left) command(actor, table);
     } else if (lot < 57) {
-      if (!named_.empty()) actor.command(*random_.pick(named_));
+      Auditor::Command* again = named_.empty() ? nullptr : random_.pick(named_);
+      if (again != nullptr && again->player == actor.player()) actor.command(*again);
     } else if (lot < 67) {
       actor.ask(random_query(random_, table));
     } else if (lot < 85) {
@@ -153,11 +168,12 @@ class Simulation {
 
   void command(Actor& actor, const std::string& table) {
     const Auditor::Life* life = auditor_.current(table);
+    const Habits habits{actor.player(), scenario_.scatters};
     v1::Request request;
     if (life == nullptr ? !random_.one_in(4) : random_.one_in(60)) {
-      request = random_create(random_, table);
+      request = random_create(random_, table, habits);
     } else if (life == nullptr || !random_.one_in(40)) {
-      request = random_edit(random_, table, life == nullptr ? no_table_ : life->model);
+      request = random_edit(random_, table, life == nullptr ? no_table_ : life->model, habits);
     } else {
       request = client::delete_table(table);
     }
@@ -165,9 +181,10 @@ class Simulation {
       request.mutable_conditions()->set_epoch(life->keys.back().epoch());
     if (random_.one_in(6)) request.mutable_key()->set_name(std::to_string(random_.below(12)));
 
-    Auditor::Command& enrolled = auditor_.enrol(std::move(request));
-    if (enrolled.request.has_key()) named_.push_back(&enrolled);
-    actor.command(enrolled);
+    Auditor::Command* enrolled = auditor_.enrol(std::move(request), actor.player());
+    if (enrolled == nullptr) return;
+    if (enrolled->request.has_key()) named_.push_back(enrolled);
+    actor.command(*enrolled);
   }
 
   void disconnect(Actor& actor) {
@@ -267,12 +284,31 @@ class Simulation {
     for (const std::string& table : tables_) {
       auditor_.check_table(table, live.emplace_back(before.look(table)));
       for (const Actor& actor : actors_) actor.check_mirror(table, live.back());
+      check_seals(before, table);
     }
     server_.restart();
     TestClient after(server_);
     for (std::size_t index = 0; index < tables_.size(); ++index) {
       require(same(after.look(tables_[index]), live[index]),
               "a reloaded table equals the live one");
+      check_seals(after, tables_[index]);
+    }
+  }
+
+  void check_seals(TestClient& client, const std::string& table) {
+    const Auditor::Life* life = auditor_.current(table);
+    if (life == nullptr) return;
+    for (const auto& [round, expected] : life->model.seals()) {
+      v1::Request query = client::get_totals(table, round);
+      v1::TotalsPage all;
+      do {
+        const v1::Reply reply = client.call(query);
+        require(!reply.has_refusal(), "a seal is kept");
+        all.mutable_totals()->MergeFrom(reply.totals().totals());
+        query.mutable_get_totals()->set_page(reply.totals().next_page());
+      } while (!query.get_totals().page().empty());
+      require(same(all, expected), "sealed totals are those of the chips applied before the seal");
+      ++events_["sealed totals compared"];
     }
   }
 
@@ -286,7 +322,7 @@ class Simulation {
   std::vector<std::string> tables_;
   std::deque<Actor> actors_;
   std::vector<Straggler> stragglers_;
-  // The commands with a named key, which anyone may send again.
+  // The commands with a named key, which any client of the same subject may send again.
   std::vector<Auditor::Command*> named_;
   Milliseconds store_held_until_ = kNever;
   std::size_t steps_ = 0;

@@ -65,6 +65,8 @@ inline std::string outline(const Messages& messages) {
   return text;
 }
 
+inline std::string change(const std::string& text) { return " change { " + text + " } "; }
+
 // The text of one drop in a change.
 inline std::string chip(double x, double y, double radius, const std::string& more = {}) {
   return " drops { at { x: " + std::to_string(x) + " y: " + std::to_string(y) +
@@ -93,7 +95,7 @@ struct Room {
 
   // The text is that of a request without its table.
   v1::Reply call(const std::string& text) { return dealer->call("table: 't' " + text); }
-  v1::Reply change(const std::string& text) { return call("change { " + text + " }"); }
+  v1::Reply change(const std::string& text) { return call(tests::change(text)); }
   v1::SnapshotPart look() { return dealer->look("t"); }
 
   void restart(const Limits& limits) {

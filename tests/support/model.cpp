@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <stdexcept>
 #include <utility>
 
+#include "coverage/pile.hpp"
 #include "geometry/contact.hpp"
 
 namespace baize::tests {
@@ -30,53 +32,235 @@ void count(const v1::Chip& chip, Total& total) {
   total.set_value(total.value() + chip.value());
 }
 
+v1::Point center_of(const v1::Shape& shape) {
+  const v1::Rect& rect = shape.rect();
+  v1::Point center;
+  center.set_x(shape.has_circle() ? shape.circle().x() : rect.x() + rect.width() / 2);
+  center.set_y(shape.has_circle() ? shape.circle().y() : rect.y() + rect.height() / 2);
+  return center;
+}
+
+geometry::Contact contact_with(const v1::Shape& shape, const v1::Point& center, double radius) {
+  return geometry::contact(shape_of(shape), {steps(center.x()), steps(center.y()), steps(radius)});
+}
+
 }  // namespace
 
-std::optional<v1::ChangeResult> Model::apply(const v1::Request& command) {
-  if (command.has_change()) return change(command.change());
+Model::Model() {
+  round_.set_number(1);
+  v1::PlayerRights& rights = *settings_.mutable_players();
+  rights.set_may_place(true);
+  rights.set_may_throw(true);
+  rights.set_may_move(true);
+  rights.set_may_remove(true);
+}
+
+std::optional<v1::ChangeResult> Model::apply(const v1::Request& command, const Circumstances& now) {
+  if (!now.player.empty() && command.change().remove().has_matching() &&
+      !command.change().remove().matching().has_owner()) {
+    v1::Request own = command;
+    own.mutable_change()->mutable_remove()->mutable_matching()->set_owner(now.player);
+    return apply(own, now);
+  }
+  if (!meets(command, now.player)) return {};
+  if (command.has_change()) {
+    if (!can(command.change(), !now.spots.empty()) || !may(command.change(), now.player)) return {};
+    return change(command.change(), now);
+  }
+  if (command.has_open_round()) {
+    const std::uint64_t limit = command.open_round().milliseconds();
+    round_.set_number(round_.number() + 1);
+    round_.set_sealed(false);
+    round_.set_deadline(limit == 0 ? 0 : now.time + limit);
+    v1::Removal removal;
+    removal.set_all(command.open_round().clear());
+    return remove(removal);
+  }
+  if (command.has_seal() && !round_.sealed()) seal();
   if (command.has_delete_table()) *this = {};
-  if (command.has_create_table() && !set_zones(command.create_table().zones())) return {};
+  if (command.has_create_table()) {
+    if (!set_zones(command.create_table().zones())) return {};
+    if (command.create_table().settings().has_players()) settings_.clear_players();
+    settings_.MergeFrom(command.create_table().settings());
+  }
   if (command.has_set_zones() && !set_zones(command.set_zones().zones())) return {};
   if (command.has_remove_zones() && !remove_zones(command.remove_zones())) return {};
   for (v1::Chip& chip : chips_) assign(chip);
   return v1::ChangeResult();
 }
 
-std::optional<v1::ChangeResult> Model::change(const v1::Change& change) {
+bool Model::meets(const v1::Request& command, const std::string& player) const {
+  const v1::Conditions& conditions = command.conditions();
+  if (!player.empty() && !command.has_change()) return false;
+  if (conditions.round() != 0 && conditions.round() != round_.number()) return false;
+  if (round_.sealed() && (conditions.open() || !player.empty())) return false;
+  if (!conditions.exposed()) return true;
+  for (auto chip = chips_.begin(); chip != chips_.end(); ++chip) {
+    const bool is_lifted =
+        command.has_delete_table() || command.open_round().clear() ||
+        removes(command.change().remove(), *chip) ||
+        std::ranges::count(command.change().moves(), chip->id(), &v1::Move::id) != 0;
+    if (is_lifted && !is_exposed(chip)) return false;
+  }
+  return true;
+}
+
+// Whether a dealer could make the change.
+bool Model::can(const v1::Change& change, bool knows_spots) const {
   const v1::Removal& removal = change.remove();
-  const auto find = [this](std::uint64_t id) {
-    return std::ranges::find(chips_, id, &v1::Chip::id);
-  };
   const std::string& zone = removal.matching().zone();
-  if (!zone.empty() && number_of(zone) == 0) return {};
+  if (!zone.empty() && number_of(zone) == 0) return false;
   std::set<std::uint64_t> named;
   for (const std::uint64_t id : removal.ids()) {
-    if (find(id) == chips_.end() || !named.insert(id).second) return {};
+    if (find(id) == chips_.end() || !named.insert(id).second) return false;
   }
   for (const v1::Move& move : change.moves()) {
     const auto chip = find(move.id());
-    if (chip == chips_.end() || removes(removal, *chip) || !named.insert(move.id()).second)
-      return {};
+    if (chip == chips_.end() || removes(removal, *chip) || !named.insert(move.id()).second ||
+        !is_in_bounds(move.to())) {
+      return false;
+    }
   }
+  return std::ranges::all_of(change.drops(), [&](const v1::Drop& drop) {
+    if (radius_of(drop) == 0) return false;
+    if (drop.has_at()) return is_in_bounds(drop.at());
+    if (number_of(drop.zone()) == 0) return false;
+    const v1::Zone& target = zones_.at(number_of(drop.zone()));
+    return (knows_spots && !target.stack()) ||
+           counts_for(target, center_of(target.shape()), radius_of(drop));
+  });
+}
 
-  v1::ChangeResult result = remove(removal);
+bool Model::may(const v1::Change& change, const std::string& player) const {
+  if (player.empty()) return true;
+  const v1::PlayerRights& rights = settings_.players();
+  const v1::Removal& removal = change.remove();
+  const auto may_take = [&](std::uint64_t id) {
+    return (rights.may_remove() && find(id)->owner() == player) ||
+           (rights.may_pick() && is_exposed(find(id)));
+  };
+  const auto may_move = [&](const v1::Move& move) {
+    return rights.may_move() && find(move.id())->owner() == player;
+  };
+  const auto may_drop = [&](const v1::Drop& drop) {
+    return (drop.has_at() ? rights.may_place() : rights.may_throw()) &&
+           (drop.owner().empty() || drop.owner() == player);
+  };
+  return change.ByteSizeLong() != 0 && !removal.all() &&
+         (!removal.has_matching() ||
+          (rights.may_remove() && removal.matching().owner() == player)) &&
+         std::ranges::all_of(removal.ids(), may_take) &&
+         std::ranges::all_of(change.moves(), may_move) &&
+         std::ranges::all_of(change.drops(), may_drop);
+}
+
+v1::ChangeResult Model::change(const v1::Change& change, const Circumstances& now) {
+  v1::ChangeResult result = remove(change.remove());
   for (const v1::Move& move : change.moves()) {
     const auto place = find(move.id());
-    v1::Chip chip = std::move(*place);
+    v1::Chip chip = *place;
     chips_.erase(place);
     land(std::move(chip), move.to());
   }
   if (!change.drops().empty()) result.set_first_id(last_id_ + 1);
+  auto left = static_cast<std::size_t>(change.drops_size());
   for (const v1::Drop& drop : change.drops()) {
     v1::Chip chip;
     chip.set_id(++last_id_);
-    chip.set_radius(drop.radius());
+    chip.set_radius(radius_of(drop));
     chip.set_value(drop.value());
-    chip.set_owner(drop.owner());
+    chip.set_owner(now.player.empty() ? drop.owner() : now.player);
     chip.set_tag(drop.tag());
-    land(std::move(chip), drop.at());
+    const v1::Point* seen =
+        left <= now.spots.size() ? &now.spots[now.spots.size() - left] : nullptr;
+    --left;
+    const v1::Point at =
+        drop.has_at() ? drop.at() : aim(zones_.at(number_of(drop.zone())), chip.radius(), seen);
+    land(std::move(chip), at);
   }
   return result;
+}
+
+double Model::radius_of(const v1::Drop& drop) const {
+  if (settings_.denominations().empty()) return drop.radius();
+  for (const v1::Denomination& known : settings_.denominations()) {
+    if (known.value() == drop.value() && (drop.radius() == 0 || drop.radius() == known.radius()))
+      return known.radius();
+  }
+  return 0;
+}
+
+bool Model::is_in_bounds(const v1::Point& center) const {
+  return !settings_.has_bounds() ||
+         contact_with(settings_.bounds(), center, 1) >= geometry::Contact::kCenter;
+}
+
+bool Model::counts_for(const v1::Zone& zone, const v1::Point& center, double radius) const {
+  v1::Chip chip;
+  chip.set_x(center.x());
+  chip.set_y(center.y());
+  chip.set_radius(radius);
+  assign(chip);
+  return is_in_bounds(center) && chip.zone() == zone.number();
+}
+
+v1::Point Model::aim(const v1::Zone& zone, double radius, const v1::Point* seen) {
+  v1::Point spot = center_of(zone.shape());
+  if (zone.stack() || seen == nullptr) return spot;
+  if (const v1::Chip* target = budget_target(zone, radius)) {
+    ++throws_over_budget_;
+    spot.set_x(target->x());
+    spot.set_y(target->y());
+    return spot;
+  }
+  const bool is_inside = contact_with(zone.shape(), *seen, radius) == geometry::Contact::kInside;
+  if (!counts_for(zone, *seen, radius) || !(is_inside || same(*seen, spot)))
+    throw std::logic_error("a throw into " + zone.name() + " lands at " + seen->ShortDebugString());
+  return *seen;
+}
+
+// The engine, which has tests of its own, says afresh what is visible.
+const v1::Chip* Model::budget_target(const v1::Zone& zone, double radius) const {
+  if (zone.budget() == 0) return nullptr;
+  std::vector<geometry::Circle> circles;
+  circles.reserve(chips_.size());
+  for (const v1::Chip& chip : chips_) circles.push_back(circle_of(chip));
+  std::size_t visible = 0;
+  const v1::Chip* oldest = nullptr;
+  for (const coverage::Slot slot : coverage::Pile(circles).visible()) {
+    const v1::Chip& chip = chips_[slot];
+    if (chip.zone() != zone.number()) continue;
+    ++visible;
+    if (oldest == nullptr && chip.radius() == radius) oldest = &chip;
+  }
+  return visible >= zone.budget() ? oldest : nullptr;
+}
+
+bool Model::seal_if_due(std::uint64_t time) {
+  if (!is_running_out() || time < round_.deadline()) return false;
+  seal();
+  return true;
+}
+
+void Model::seal() {
+  round_.set_sealed(true);
+  v1::Removal everything;
+  everything.set_all(true);
+  std::vector<v1::Chip> kept = chips_;
+  *seals_[round_.number()].mutable_totals() = remove(everything).removed();
+  chips_ = std::move(kept);
+}
+
+Model::Chip Model::find(std::uint64_t id) const {
+  return std::ranges::find(chips_, id, &v1::Chip::id);
+}
+
+bool Model::is_exposed(Chip chip) const {
+  return std::none_of(chip + 1, chips_.end(), [own = circle_of(*chip)](const v1::Chip& above) {
+    const geometry::Circle other = circle_of(above);
+    const auto square = [](std::int64_t length) { return length * length; };
+    return square(own.x - other.x) + square(own.y - other.y) < square(own.radius + other.radius);
+  });
 }
 
 bool Model::removes(const v1::Removal& removal, const v1::Chip& chip) const {
@@ -169,6 +353,8 @@ std::string Model::zone_name(const v1::Chip& chip) const {
 std::string Model::difference(const v1::SnapshotPart& table) const {
   v1::SnapshotPart expected = table;
   v1::Summary& summary = *expected.mutable_summary();
+  *summary.mutable_round() = round_;
+  *summary.mutable_settings() = settings_;
   summary.clear_zones();
   summary.clear_totals();
   for (const auto& [number, zone] : zones_) {

@@ -14,8 +14,8 @@ namespace {
 // line in kKinds, and teach Model what it does.
 class Writer {
  public:
-  Writer(Random& random, const Model& model, v1::Request& request)
-      : random_(random), model_(model), request_(request) {}
+  Writer(Random& random, const Model& model, const Habits& habits, v1::Request& request)
+      : random_(random), model_(model), habits_(habits), request_(request) {}
 
   void drop_some() { drop(1 + random_.below(3)); }
   // With the smallest frames, the request fits and its update does not.
@@ -65,6 +65,40 @@ class Writer {
     v1::CreateTable& create = *request_.mutable_create_table();
     for (std::size_t index = random_.below(4); index != 0; --index)
       write(*create.add_zones(), zone_name(index));
+    v1::Settings& settings = *create.mutable_settings();
+    for (std::uint64_t value = random_.one_in(4) ? 1 : 4; value <= 3; ++value) {
+      v1::Denomination& denomination = *settings.add_denominations();
+      denomination.set_value(value);
+      denomination.set_radius(radius());
+    }
+    if (random_.one_in(4)) {
+      *settings.mutable_bounds() =
+          random_.one_in(2) ? client::circle(0, 0, 4) : client::rect(-3, -3, 6, 5);
+    }
+    if (random_.one_in(2)) return;
+    v1::PlayerRights& rights = *settings.mutable_players();
+    rights.set_may_place(!random_.one_in(4));
+    rights.set_may_throw(!random_.one_in(4));
+    rights.set_may_move(!random_.one_in(4));
+    rights.set_may_remove(random_.one_in(2));
+    rights.set_may_pick(!random_.one_in(4));
+  }
+
+  void open() {
+    v1::OpenRound& open = *request_.mutable_open_round();
+    open.set_clear(random_.one_in(4));
+    if (!random_.one_in(3)) open.set_milliseconds(random_.between(1, random_.one_in(2) ? 20 : 300));
+  }
+
+  void seal() { request_.mutable_seal(); }
+
+  void add_conditions() {
+    if (random_.one_in(6)) {
+      request_.mutable_conditions()->set_round(model_.round().number() +
+                                               (random_.one_in(10) ? 1 : 0));
+    }
+    if (random_.one_in(8)) request_.mutable_conditions()->set_open(true);
+    if (random_.one_in(12)) request_.mutable_conditions()->set_exposed(true);
   }
 
   v1::Shape shape() {
@@ -83,12 +117,22 @@ class Writer {
   v1::Change& change() { return *request_.mutable_change(); }
   v1::Removal& removal() { return *change().mutable_remove(); }
   double coordinate() { return random_.between(-3, 3); }
-  std::string owner() { return std::array{"", "ann", "bob", "zoë"}[random_.below(4)]; }
+  double radius() { return std::array{0.5, 1.0, 1.0, 2.0, 2.0, 2.5, 3.0, 5.0}[random_.below(8)]; }
+  std::string owner() {
+    if (!habits_.player.empty() && !random_.one_in(20)) return habits_.player;
+    return std::array{"", "ann", "bob", "zoë"}[random_.below(4)];
+  }
   std::string tag() { return std::array{"", "", "win", "ann"}[random_.below(4)]; }
 
   std::uint64_t chip_id() {
     if (model_.chips().empty() || random_.one_in(20)) return random_.below(50);
-    return model_.chips()[random_.below(model_.chips().size())].id();
+    const v1::Chip* chip = nullptr;
+    // A player mostly names a chip of their own, or else the top one, which others want too.
+    for (int tries = 0; tries < 4; ++tries) {
+      chip = &model_.chips()[random_.below(model_.chips().size())];
+      if (habits_.player.empty() || chip->owner() == habits_.player) return chip->id();
+    }
+    return random_.one_in(2) ? chip->id() : model_.chips().back().id();
   }
 
   std::string known_zone() {
@@ -108,21 +152,33 @@ class Writer {
     *zone.mutable_shape() = shape();
     zone.set_priority(random_.between(-1, 1));
     zone.set_accepts(static_cast<v1::Contact>(random_.below(4)));
+    zone.set_budget(random_.between(0, 3));
+    zone.set_stack(!habits_.scatters || random_.one_in(6));
   }
 
   void drop(std::size_t count) {
+    const std::string zone = model_.zones().empty() || !random_.one_in(3) ? "" : known_zone();
+    const bool has_denominations = !model_.settings().denominations().empty();
     for (; count != 0; --count) {
       v1::Drop& drop = *change().add_drops();
-      write(*drop.mutable_at());
-      drop.set_radius(std::array{0.5, 1.0, 1.0, 2.0, 2.0, 2.5, 3.0, 5.0}[random_.below(8)]);
-      drop.set_value(random_.below(100));
-      drop.set_owner(owner());
+      if (zone.empty() || random_.one_in(4)) {
+        write(*drop.mutable_at());
+      } else {
+        drop.set_zone(zone);
+      }
+      // A thrown chip is mostly small enough to scatter.
+      if (!has_denominations || random_.one_in(40))
+        drop.set_radius(drop.has_zone() && !random_.one_in(4) ? 0.5 : radius());
+      drop.set_value(has_denominations && !random_.one_in(40) ? 1 + random_.below(3)
+                                                              : random_.below(100));
+      if (habits_.player.empty() || random_.one_in(2)) drop.set_owner(owner());
       drop.set_tag(tag());
     }
   }
 
   Random& random_;
   const Model& model_;
+  const Habits& habits_;
   v1::Request& request_;
 };
 
@@ -135,19 +191,20 @@ constexpr std::array kKinds{
     Kind{30, &Writer::drop_some},   Kind{2, &Writer::drop_many},       Kind{10, &Writer::move},
     Kind{10, &Writer::remove_ids},  Kind{6, &Writer::remove_matching}, Kind{2, &Writer::remove_all},
     Kind{10, &Writer::mix},         Kind{1, &Writer::do_nothing},      Kind{6, &Writer::set_zones},
-    Kind{3, &Writer::remove_zones},
+    Kind{3, &Writer::remove_zones}, Kind{10, &Writer::open},           Kind{3, &Writer::seal},
 };
 
 }  // namespace
 
-v1::Request random_create(Random& random, const std::string& table) {
+v1::Request random_create(Random& random, const std::string& table, const Habits& habits) {
   v1::Request request;
   request.set_table(table);
-  Writer(random, Model(), request).create();
+  Writer(random, Model(), habits, request).create();
   return request;
 }
 
-v1::Request random_edit(Random& random, const std::string& table, const Model& model) {
+v1::Request random_edit(Random& random, const std::string& table, const Model& model,
+                        const Habits& habits) {
   std::size_t total = 0;
   for (const Kind& kind : kKinds) total += kind.weight;
   std::size_t index = 0;
@@ -156,8 +213,11 @@ v1::Request random_edit(Random& random, const std::string& table, const Model& m
 
   v1::Request request;
   request.set_table(table);
-  Writer writer(random, model, request);
+  Writer writer(random, model, habits, request);
   (writer.*kKinds[index].write)();
+  // Few of a player's commands are those of a dealer.
+  if (!habits.player.empty() && !request.has_change() && !random.one_in(8)) writer.drop_some();
+  writer.add_conditions();
   return request;
 }
 
@@ -167,9 +227,9 @@ v1::Request random_query(Random& random, const std::string& table) {
     case 0:
       return client::list_chips(table);
     case 1:
-      return client::hit(table, Writer(random, Model(), unused).shape());
+      return client::hit(table, Writer(random, Model(), Habits(), unused).shape());
     case 2:
-      return client::get_totals(table);
+      return client::get_totals(table, random.below(3));
     case 3:
       return client::list_tables();
     default:

@@ -11,9 +11,17 @@
 
 namespace baize::tests {
 
-v1::Request random_create(Random& random, const std::string& table);
+struct Habits {
+  // Empty for a dealer.
+  std::string player{};
+  // If false, every zone is a stack, so that no throw is random.
+  bool scatters = true;
+};
+
+v1::Request random_create(Random& random, const std::string& table, const Habits& habits = {});
 // A command for a table that exists. It neither creates nor deletes it.
-v1::Request random_edit(Random& random, const std::string& table, const Model& model);
+v1::Request random_edit(Random& random, const std::string& table, const Model& model,
+                        const Habits& habits = {});
 v1::Request random_query(Random& random, const std::string& table);
 
 }  // namespace baize::tests

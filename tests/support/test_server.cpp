@@ -7,13 +7,16 @@
 #include <stdexcept>
 #include <utility>
 
+#include "baize/token/token.hpp"
 #include "baize/wire/framing.hpp"
 #include "service/service.hpp"
+#include "support/secret.hpp"
 
 namespace baize::tests {
 
-TestServer::TestServer(const Limits& limits, std::uint64_t seed, std::string secret)
-    : secret_(std::move(secret)), runtime_(seed) {
+TestServer::TestServer(const Limits& limits, std::uint64_t seed, Access access)
+    : secret_(access == Access::kTokens ? kSecret : ""),
+      runtime_(seed) {
   spdlog::set_level(spdlog::level::off);
   restart(limits);
 }
@@ -25,9 +28,14 @@ void TestServer::restart(const Limits& limits) {
   service_.reset();
   store_.release_all();
   limits_ = limits;
-  service::ServiceOptions options;
-  options.secret = secret_;
-  service_ = std::make_unique<service::Service>(runtime_, store_, limits_, std::move(options));
+  service_ = std::make_unique<service::Service>(runtime_, store_, limits_,
+                                                service::ServiceOptions{.secret = secret_});
+}
+
+std::string TestServer::token(const std::string& player) const {
+  if (secret_.empty()) return {};
+  const v1::Role role = player.empty() ? v1::ROLE_DEALER : v1::ROLE_PLAYER;
+  return token::sign({player, role, {"*"}, 2 * SimulatedRuntime::kStart}, secret_);
 }
 
 std::unique_ptr<service::Peer> TestServer::accept(service::Task on_news) {
@@ -67,11 +75,12 @@ std::string frame(const v1::Request& request) {
   return bytes;
 }
 
-TestClient::TestClient(TestServer& server, Start start)
+TestClient::TestClient(TestServer& server, Start start, const std::string& player)
     : server_(server), peer_(server.accept([this] { has_news_ = true; })) {
   if (start == Start::kSilent) return;
   v1::Request hello;
   hello.mutable_hello()->set_version(wire::kProtocolVersion);
+  hello.mutable_hello()->set_token(server.token(player));
   welcome_ = call(hello).welcome();
 }
 

@@ -18,16 +18,20 @@
 
 namespace baize::tests {
 
+enum class Access : std::uint8_t { kOpen, kTokens };
+
 class TestServer {
  public:
-  // With no secret, every connection is a dealer.
-  explicit TestServer(const Limits& limits = {}, std::uint64_t seed = 1, std::string secret = {});
+  explicit TestServer(const Limits& limits = {}, std::uint64_t seed = 1,
+                      Access access = Access::kOpen);
   ~TestServer();
 
   SimulatedRuntime& runtime() { return runtime_; }
   FaultyStore& store() { return store_; }
   const Limits& limits() const { return limits_; }
   std::size_t tables_in_memory() const;
+  // For that player, or with no name for a dealer. Empty if the server asks for none.
+  std::string token(const std::string& player) const;
 
   // The server's end of a new connection.
   std::unique_ptr<service::Peer> accept(service::Task on_news);
@@ -61,7 +65,8 @@ class TestClient {
  public:
   enum class Start : std::uint8_t { kWithHello, kSilent };
 
-  explicit TestClient(TestServer& server, Start start = Start::kWithHello);
+  explicit TestClient(TestServer& server, Start start = Start::kWithHello,
+                      const std::string& player = {});
   TestClient(const TestClient&) = delete;
   TestClient& operator=(const TestClient&) = delete;
 

@@ -177,11 +177,17 @@ TEST(Table, DoesWhatAPlainModelDoes) {
       const v1::Request command = random_edit(random, "t", model);
       SCOPED_TRACE(command.ShortDebugString());
       const v1::Reply reply = room.dealer->call(command);
-      const std::optional<v1::ChangeResult> result = model.apply(command);
+      const v1::Update update = reply.has_refusal() ? v1::Update() : room.take_update();
+      std::vector<v1::Point> spots;
+      for (const v1::Chip& chip : update.dropped()) {
+        spots.emplace_back().set_x(chip.x());
+        spots.back().set_y(chip.y());
+      }
+      const std::optional<v1::ChangeResult> result =
+          model.apply(command, {update.time(), "", spots});
       ASSERT_EQ(reply.has_refusal(), !result) << reply.ShortDebugString();
       if (result) {
         EXPECT_TRUE(same(reply.change(), *result));
-        const v1::Update update = room.take_update();
         const v1::SnapshotPart after = room.look();
         expect_net_change(before, update, after);
         expect_true_burials(update, after);

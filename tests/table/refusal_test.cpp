@@ -27,7 +27,6 @@ void expect_refusal(Room& room, const std::string& text, v1::Code code, const st
   EXPECT_TRUE(same(room.look(), before));
 }
 
-std::string change(const std::string& text) { return "change { " + text + " }"; }
 std::string letters(std::size_t count) { return "'" + std::string(count, 'x') + "'"; }
 std::string zone(const std::string& name, const std::string& shape = "circle {}") {
   return " zones { name: '" + name + "' shape { " + shape + " } } ";
