@@ -39,8 +39,9 @@ TEST(Expiry, CannotBePutOffByReadingSlowly) {
     Guest bob(casino.server, token_for("watcher", "bob", kAll, 5));
     bob.call("table: 't' watch {}");
     bob.take();
-    for (int count = 0; count < 20; ++count) casino.dealer.call(kDrop);
+    casino.dealer.call(kDrop);
     bob.read_some(1);
+    for (int count = 0; count < 20; ++count) casino.dealer.call(kDrop);
     if (has_stopped_sending) bob.peer().end_input();
     casino.server.pass(5'000);
     bob.peer().tick();

@@ -158,9 +158,7 @@ TEST(Players, OwnWhatTheyDropAndTouchNothingElse) {
            {"remove { all: true }", "change.remove.all"},
            {"remove { all: true }" + chip(0, 0, 1), "change.remove.all"},
            {"", "change"}}) {
-    // A change that names no chip is turned down before its parts are looked at.
-    const bool names_none = text == "remove { all: true }";
-    EXPECT_TRUE(refused(bob.change(text), v1::CODE_NOT_ALLOWED, names_none ? "change" : field));
+    EXPECT_TRUE(refused(bob.change(text), v1::CODE_NOT_ALLOWED, field));
   }
   EXPECT_EQ(casino.sequence(), 3U);
 

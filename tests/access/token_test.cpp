@@ -69,7 +69,8 @@ TEST(Token, ABadOneIsRefusedWithItsCause) {
       {with(R"("sub":17)"), "`sub`"},
       {with("\"sub\":\"" + std::string(65, 'x') + '"'), "over 64 bytes"},
   };
-  TestServer server(limits_with([](Limits& limits) { limits.hello_bytes = 16'384; }), 1, Access::kTokens);
+  TestServer server(limits_with([](Limits& limits) { limits.hello_bytes = 16'384; }), 1,
+                    Access::kTokens);
   for (const auto& [token, cause] : cases) {
     const v1::Refusal refusal = turn_away(server, hello(token));
     SCOPED_TRACE(token + " gets " + refusal.message());

@@ -15,8 +15,7 @@
 namespace baize::tests {
 
 TestServer::TestServer(const Limits& limits, std::uint64_t seed, Access access)
-    : secret_(access == Access::kTokens ? kSecret : ""),
-      runtime_(seed) {
+    : secret_(access == Access::kTokens ? kSecret : ""), runtime_(seed) {
   spdlog::set_level(spdlog::level::off);
   restart(limits);
 }

@@ -49,7 +49,6 @@ class Game {
   TestServer server;
 };
 
-
 std::string bet(int value, const std::string& owner = {}) {
   return change("drops { zone: 'a' radius: 1 value: " + std::to_string(value) + " owner: '" +
                 owner + "' }");

@@ -72,7 +72,7 @@ TEST(Refusal, NamesWhatIsWrongWithAShape) {
   shape("circle { x: nan }", ".circle.x");
   shape("rect { width: -1 }", ".rect.width", 0);
   shape("rect { height: nan }", ".rect.height");
-  shape("rect { x: 99999 width: 1.0001 }", ".rect.width", 1);
+  shape("rect { x: 99999 width: 1.0001 }", ".rect.width", 100'000);
   shape("rect { y: -100000 height: 200000.0001 }", ".rect.height", 200'000);
   const std::string all = "rect { x: -100000 y: -100000 width: 200000 height: 200000 }";
   EXPECT_TRUE(accepted(room.call("set_zones {" + zone("all", all) + zone("dot", "rect {}") + "}")));
