@@ -8,6 +8,7 @@ bool is_retryable(v1::Code code) {
     case v1::CODE_TOO_MANY_KEYS:
     case v1::CODE_OUTCOME_UNKNOWN:
     case v1::CODE_UNAVAILABLE:
+    case v1::CODE_MOVED:
     case v1::CODE_TIMED_OUT:
     case v1::CODE_TOO_SLOW:
     case v1::CODE_SHUTTING_DOWN:
