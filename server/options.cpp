@@ -13,6 +13,7 @@
 #include <thread>
 
 #include "baize/wire/text.hpp"
+#include "net/origins.hpp"
 #include "table/lattice.hpp"
 
 namespace baize {
@@ -72,6 +73,20 @@ class Declare {
                 flag, "\"" + given + "\" is neither HOST:PORT, as in 127.0.0.1:7341, nor off");
           }
         });
+  }
+
+  void origins(const std::string& flag, std::vector<std::string>& value, const std::string& help) {
+    add(flag, "ORIGIN,...", "", help, [&value, flag](const std::string& given) {
+      for (std::string& text : CLI::detail::split(given, ',')) {
+        if (CLI::detail::trim(text).empty()) continue;
+        const auto origin = net::parse_origin(text);
+        if (!origin) {
+          throw CLI::ValidationError(
+              flag, "\"" + text + "\" is not an origin, as in https://game.example:8443");
+        }
+        value.push_back(*origin);
+      }
+    });
   }
 
   void log_format(const std::string& flag, LogFormat& value, const std::string& help) {
@@ -222,7 +237,10 @@ std::variant<Options, int> read_options(int argc, const char* const* argv) {
       "Example:\n  baize-server --listen 127.0.0.1:7340 --store tables.db");
   Declare add(app, "Options");
   add.address("--listen", options.server.listen, "Where clients connect; port 0 picks a free one");
-  add.address_or_off("--http", options.server.http, "Where /healthz, /readyz and /metrics are");
+  add.address_or_off("--http", options.server.http,
+                     "Where the WebSocket, the inspector, /healthz, /readyz and /metrics are");
+  add.origins("--allowed-origins", options.server.allowed_origins,
+              "Web pages that may connect, beside the server's own");
   add.text("--store", "FILE|memory", options.store, "Where tables are kept");
   // No variable, which would keep every server that inherits it from starting.
   app.add_option_function<std::string>(

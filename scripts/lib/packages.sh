@@ -25,6 +25,7 @@ test   python3-pytest      module   pytest
 test   python3-protobuf    module   google.protobuf
 test   openssl             command  openssl
 test   promtool            command  promtool
+test   python3-websocket   module   websocket
 test   python3-jwt         module   jwt
 fuzz   clang               command  clang++
 fuzz   libclang-rt-dev     header   sanitizer/asan_interface.h

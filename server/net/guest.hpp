@@ -44,7 +44,8 @@ struct Guest {
       drops.add(name, "the handshake failed: " + error.message());
   }
 
-  bool is_open() const { return stream->socket().is_open(); }
+  // False once it has been handed on.
+  bool is_open() const { return stream && stream->socket().is_open(); }
 
   void close() {
     if (!is_open()) return;

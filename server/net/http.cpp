@@ -4,6 +4,7 @@
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/string_body.hpp>
 #include <boost/beast/http/write.hpp>
+#include <boost/beast/websocket/rfc6455.hpp>
 
 #include <algorithm>
 #include <array>
@@ -17,13 +18,18 @@
 #include <string_view>
 #include <utility>
 
+#include "baize/wire/framing.hpp"
+#include "net/connection.hpp"
 #include "net/site.hpp"
+#include "net/websocket.hpp"
 
 namespace baize::net {
 namespace {
 
 namespace http = boost::beast::http;
 using service::Milliseconds;
+
+constexpr std::string_view kWebSocketPath = "/ws";
 
 std::string encode(Page page, bool has_body) {
   http::response<http::string_body> response;
@@ -46,21 +52,25 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
  public:
   using Self = std::shared_ptr<Exchange>;
 
-  Exchange(Guest guest, const Site& site, const HttpLimits& limits)
-      : guest_(std::move(guest)), site_(site), limits_(limits), clock_(guest_.executor()) {
-    parser_.header_limit(static_cast<std::uint32_t>(limits.header_bytes));
+  Exchange(Guest guest, const HttpPort& port)
+      : guest_(std::move(guest)),
+        port_(port),
+        limits_(port.service.context().limits),
+        clock_(guest_.executor()) {
+    parser_.header_limit(static_cast<std::uint32_t>(port.header_bytes));
     // No body is ever read.
     parser_.body_limit(std::numeric_limits<std::uint64_t>::max());
   }
 
   void start() {
-    allow(limits_.request_milliseconds);
+    allow(limits_.hello_milliseconds);
     guest_.send_notices_to(weak_from_this());
     spawn(guest_.executor(), watch_clock(shared_from_this()));
     spawn(guest_.executor(), serve(shared_from_this()));
   }
 
   void hear(Roster::Notice notice) {
+    if (!guest_.is_open()) return;
     if (notice == Roster::Notice::kEvict) {
       if (phase_ != Phase::kLingering) drop(guest_.roster.why_full());
       close();
@@ -89,7 +99,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
   // Gives the refusal, if the header is bad. Gives none if it is whole, or the client has left.
   Awaitable<std::optional<Page>> read_request() {
     phase_ = Phase::kReading;
-    for (std::size_t room = limits_.header_bytes; room != 0;) {
+    for (std::size_t room = port_.header_bytes; room != 0;) {
       ErrorCode error;
       const std::size_t count =
           co_await guest_.stream->read_some(asio::buffer(buffer_, room), error);
@@ -104,21 +114,41 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
       if (parser_.is_header_done()) co_return std::nullopt;
     }
     co_return refuse(
-        431, "the limit is " + std::to_string(limits_.header_bytes) + " bytes for an HTTP header");
+        431, "the limit is " + std::to_string(port_.header_bytes) + " bytes for an HTTP header");
   }
 
-  Page answer() {
-    const auto& request = parser_.get();
+  // Gives no page if the guest has become a WebSocket.
+  std::optional<Page> answer() {
+    const HttpRequest& request = parser_.get();
     if (request.method() != http::verb::get && request.method() != http::verb::head)
       return refuse(405, "only GET and HEAD are served");
     if (!parser_.is_done()) return refuse(413, "a request must have no body");
-    const std::string_view target(request.target().data(), request.target().size());
-    return site_.get(target.substr(0, target.find('?')), guest_.ticket.is_surplus);
+    if (const auto objection =
+            port_.origins.objection(request[http::field::host], request[http::field::origin])) {
+      return refuse(403, *objection);
+    }
+    const std::string_view target = request.target();
+    const std::string_view path = target.substr(0, target.find('?'));
+    const bool is_upgrade = boost::beast::websocket::is_upgrade(request);
+    if (path != kWebSocketPath) {
+      if (is_upgrade) return refuse(404, "the path of the WebSocket is /ws");
+      return port_.site.get(path, guest_.ticket.is_surplus);
+    }
+    if (!is_upgrade) return refuse(400, "/ws takes a WebSocket alone");
+    if (!input_.empty()) return refuse(400, "bytes came before the upgrade was answered");
+    if (guest_.is_open()) upgrade();
+    return std::nullopt;
+  }
+
+  void upgrade() {
+    guest_.stream = make_websocket_stream(std::move(guest_.stream), parser_.release(),
+                                          limits_.frame_bytes + wire::kLongestPrefix);
+    start_connection(std::move(guest_), port_.service);
   }
 
   Awaitable<> respond(Page page) {
     phase_ = Phase::kWriting;
-    allow(limits_.response_milliseconds);
+    allow(limits_.write_milliseconds);
     const std::string text = encode(std::move(page), parser_.get().method() != http::verb::head);
     ErrorCode error;
     for (asio::const_buffer left = asio::buffer(text); left.size() != 0;) {
@@ -153,7 +183,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
   }
 
   std::string why_late() const {
-    return "no whole HTTP request came within " + std::to_string(limits_.request_milliseconds) +
+    return "no whole HTTP request came within " + std::to_string(limits_.hello_milliseconds) +
            " ms";
   }
 
@@ -172,8 +202,8 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
   }
 
   Guest guest_;
-  const Site& site_;
-  const HttpLimits limits_;
+  const HttpPort& port_;
+  const Limits& limits_;
   Timer clock_;
   Phase phase_ = Phase::kHandshake;
   bool is_stopping_ = false;
@@ -185,8 +215,8 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
 
 }  // namespace
 
-void start_http(Guest guest, const Site& site, const HttpLimits& limits) {
-  std::make_shared<Exchange>(std::move(guest), site, limits)->start();
+void start_http(Guest guest, const HttpPort& port) {
+  std::make_shared<Exchange>(std::move(guest), port)->start();
 }
 
 }  // namespace baize::net

@@ -3,20 +3,26 @@
 #include <cstddef>
 
 #include "net/guest.hpp"
-#include "service/runtime.hpp"
+#include "net/origins.hpp"
+
+namespace baize::service {
+class Service;
+}
 
 namespace baize::net {
 
 class Site;
 
-struct HttpLimits {
+// What the connections of the HTTP port share. It must outlive them.
+struct HttpPort {
+  service::Service& service;
+  const Site& site;
+  OriginRule origins;
   std::size_t header_bytes = 0;
-  // For the handshake and the whole request.
-  service::Milliseconds request_milliseconds = 0;
-  service::Milliseconds response_milliseconds = 0;
 };
 
-// Answers one HTTP request, and closes. Call it on the guest's strand.
-void start_http(Guest guest, const Site& site, const HttpLimits& limits);
+// Answers one HTTP request and closes, or hands a WebSocket on to a peer. Call it on the guest's
+// strand.
+void start_http(Guest guest, const HttpPort& port);
 
 }  // namespace baize::net

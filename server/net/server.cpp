@@ -33,14 +33,12 @@ class Server::Parts {
         roster_(make_room_for_connections(options.limits.connections)),
         drops_(runtime_),
         service_(runtime_, store, options.limits, {options.secret, metrics_}),
-        site_(service_, roster_, *metrics_) {
+        site_(service_, roster_, *metrics_),
+        http_port_{service_, site_, OriginRule(!options.secret.empty(), options.allowed_origins),
+                   options.http_header_bytes} {
     serve(listener_, [this](Guest guest) { start_connection(std::move(guest), service_); });
-    if (http_listener_) {
-      const HttpLimits limits{options.http_header_bytes, options.limits.hello_milliseconds,
-                              options.limits.write_milliseconds};
-      serve(*http_listener_,
-            [this, limits](Guest guest) { start_http(std::move(guest), site_, limits); });
-    }
+    if (http_listener_)
+      serve(*http_listener_, [this](Guest guest) { start_http(std::move(guest), http_port_); });
     runtime_.start(options.threads);
   }
 
@@ -87,6 +85,7 @@ class Server::Parts {
   std::shared_ptr<Metrics> metrics_ = std::make_shared<Metrics>();
   service::Service service_;
   Site site_;
+  HttpPort http_port_;
 };
 
 Server::Server(const ServerOptions& options, store::Store& store)

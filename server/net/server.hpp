@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "baize/wire/address.hpp"
 #include "net/start_error.hpp"
@@ -22,6 +23,8 @@ struct ServerOptions {
   std::size_t threads = 2;
   Limits limits;
   std::size_t http_header_bytes = 8 * kKibibyte;
+  // Web pages that may use the HTTP port, beside its own. See OriginRule.
+  std::vector<std::string> allowed_origins;
   // Tokens are signed with it. With none, every client is a dealer, so only loopback is allowed.
   std::string secret;
 };

@@ -16,8 +16,6 @@ std::size_t append_frame(std::string& out, const google::protobuf::MessageLite& 
 }
 
 Frame peek_frame(std::string_view bytes, std::size_t most_bytes) {
-  // Five bytes hold any 32-bit length, which is all that protobuf allows.
-  constexpr std::size_t kLongestPrefix = 5;
   Frame frame;
   std::uint64_t length = 0;
   for (std::size_t index = 0; index < bytes.size(); ++index) {

@@ -12,6 +12,8 @@ class MessageLite;
 namespace baize::wire {
 
 inline constexpr std::uint32_t kProtocolVersion = 1;
+// Five bytes hold any 32-bit length, which is all that protobuf allows.
+inline constexpr std::size_t kLongestPrefix = 5;
 
 // Appends the message's length as a varint, then the message. Returns the message's length.
 std::size_t append_frame(std::string& out, const google::protobuf::MessageLite& message);

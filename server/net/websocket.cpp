@@ -1,0 +1,167 @@
+#include "net/websocket.hpp"
+
+#include <boost/asio/any_completion_handler.hpp>
+#include <boost/asio/co_spawn.hpp>
+#include <boost/beast/core/buffers_prefix.hpp>
+#include <boost/beast/core/buffers_to_string.hpp>
+#include <boost/beast/websocket/stream.hpp>
+
+#include <exception>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "table/limits.hpp"
+
+namespace baize::net {
+namespace {
+
+namespace beast = boost::beast;
+namespace websocket = beast::websocket;
+
+// Pings and empty frames never reach the peer, and so escape its rate limit. This bounds how many
+// bytes of them may come in a row.
+constexpr std::size_t kMostEmptyBytes = 64 * kKibibyte;
+// Read and dropped while closing, so that the client gets to see why.
+constexpr std::size_t kMostDrainedBytes = 16 * kMebibyte;
+
+// A Stream in the form that Beast takes.
+class Carrier {
+ public:
+  using executor_type = Executor;
+
+  explicit Carrier(std::unique_ptr<Stream> inner) : inner_(std::move(inner)) {}
+
+  Executor get_executor() { return socket().get_executor(); }
+  Socket& socket() { return inner_->socket(); }
+  void note_payload() { empty_bytes_ = 0; }
+
+  template <typename Buffers, typename Handler>
+  void async_read_some(const Buffers& buffers, Handler&& handler) {
+    start(read(beast::buffers_front(buffers)), std::forward<Handler>(handler));
+  }
+
+  // Joins a frame's header to its payload, so that they take one write.
+  template <typename Buffers, typename Handler>
+  void async_write_some(const Buffers& buffers, Handler&& handler) {
+    start(write(beast::buffers_to_string(buffers)), std::forward<Handler>(handler));
+  }
+
+  template <typename Handler>
+  friend void async_teardown(beast::role_type /*role*/, Carrier& self, Handler&& handler) {
+    self.start(self.drain(), [done = std::forward<Handler>(handler)](
+                                 const ErrorCode& error, std::size_t) mutable { done(error); });
+  }
+
+  // The socket is its guest's to close.
+  friend void beast_close_socket(Carrier& self) {
+    ErrorCode ignored;
+    self.socket().shutdown(Socket::shutdown_both, ignored);
+  }
+
+ private:
+  struct Moved {
+    ErrorCode error;
+    std::size_t bytes = 0;
+  };
+
+  void start(Awaitable<Moved> work,
+             asio::any_completion_handler<void(ErrorCode, std::size_t)> handler) {
+    asio::co_spawn(get_executor(), std::move(work),
+                   [done = std::move(handler)](const std::exception_ptr& bug, Moved moved) mutable {
+                     if (bug) std::rethrow_exception(bug);
+                     done(moved.error, moved.bytes);
+                   });
+  }
+
+  Awaitable<Moved> read(asio::mutable_buffer buffer) {
+    Moved moved;
+    if (empty_bytes_ > kMostEmptyBytes) {
+      moved.error = asio::error::connection_aborted;
+    } else {
+      moved.bytes = co_await inner_->read_some(buffer, moved.error);
+      empty_bytes_ += moved.bytes;
+    }
+    co_return moved;
+  }
+
+  Awaitable<Moved> write(std::string bytes) {
+    Moved moved;
+    moved.bytes = co_await inner_->write_some(asio::buffer(bytes), moved.error);
+    co_return moved;
+  }
+
+  Awaitable<Moved> drain() {
+    co_await inner_->finish();
+    std::string buffer(4 * kKibibyte, '\0');
+    ErrorCode error;
+    for (std::size_t drained = 0; !error && drained < kMostDrainedBytes;)
+      drained += co_await inner_->read_some(asio::buffer(buffer), error);
+    co_return Moved();
+  }
+
+  std::unique_ptr<Stream> inner_;
+  std::size_t empty_bytes_ = 0;
+};
+
+// The peer keeps the time limits, so Beast's own stay off.
+class WebSocketStream : public Stream {
+ public:
+  WebSocketStream(std::unique_ptr<Stream> inner, HttpRequest upgrade, std::size_t message_bytes)
+      : stream_(std::move(inner)), upgrade_(std::move(upgrade)) {
+    stream_.binary(true);
+    stream_.auto_fragment(false);
+    stream_.read_message_max(message_bytes);
+  }
+
+  Awaitable<> handshake(ErrorCode& error) override {
+    co_await stream_.async_accept(*upgrade_, into(error));
+    upgrade_.reset();
+  }
+
+  Awaitable<std::size_t> read_some(asio::mutable_buffer buffer, ErrorCode& error) override {
+    std::size_t count = 0;
+    do {
+      count = co_await stream_.async_read_some(buffer, into(error));
+    } while (!error && count == 0 && stream_.got_binary());
+    if (error) co_return 0;
+    if (stream_.got_text()) {
+      const websocket::close_reason reason(websocket::close_code::unknown_data,
+                                           "Baize takes binary messages alone");
+      co_await close(reason);
+      error = websocket::error::bad_data_frame;
+      co_return 0;
+    }
+    stream_.next_layer().note_payload();
+    co_return count;
+  }
+
+  Awaitable<std::size_t> write_some(asio::const_buffer buffer, ErrorCode& error) override {
+    return stream_.async_write(buffer, into(error));
+  }
+
+  Awaitable<> finish() override { return close(websocket::close_code::normal); }
+
+  Socket& socket() override { return stream_.next_layer().socket(); }
+
+ private:
+  Awaitable<> close(websocket::close_reason reason) {
+    if (std::exchange(is_closing_, true) || !stream_.is_open()) co_return;
+    ErrorCode ignored;
+    co_await stream_.async_close(reason, into(ignored));
+  }
+
+  // Without compression, which would cost each connection hundreds of kibibytes.
+  websocket::stream<Carrier, false> stream_;
+  std::optional<HttpRequest> upgrade_;
+  bool is_closing_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Stream> make_websocket_stream(std::unique_ptr<Stream> inner, HttpRequest upgrade,
+                                              std::size_t message_bytes) {
+  return std::make_unique<WebSocketStream>(std::move(inner), std::move(upgrade), message_bytes);
+}
+
+}  // namespace baize::net
