@@ -1,13 +1,15 @@
 """Runs clang-tidy on many files at once, and remembers those that passed.
 
 A file is checked again when its preprocessed text, its compile command, the configuration or the
-version of clang-tidy changes. Headers are checked through the files that include them.
+version of clang-tidy changes. Headers are checked through the files that include them, and the
+files of a unity build through the one that joins them.
 """
 
 import argparse
 import hashlib
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -23,20 +25,23 @@ FORGET_AFTER_SECONDS = 30 * 24 * 3600
 class Unit:
     source: Path
     directory: str
-    command: list[str]
+    command: tuple[str, ...]
 
 
 def read_units(build: Path) -> dict[Path, Unit]:
     units = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         source = Path(entry["file"])
-        units[source.resolve()] = Unit(source, entry["directory"], shlex.split(entry["command"]))
+        unit = Unit(source, entry["directory"], tuple(shlex.split(entry["command"])))
+        is_unity = source.parent.name == "Unity"
+        for part in re.findall(r'#include "(.*)"', source.read_text()) if is_unity else [source]:
+            units[Path(part).resolve()] = unit
     return units
 
 
 def fingerprint(unit: Unit, settings: bytes) -> str:
     output = unit.command.index("-o")
-    command = unit.command[:output] + unit.command[output + 2:]
+    command = [*unit.command[:output], *unit.command[output + 2:]]
     # Comments and macro definitions stay in, because checks and NOLINT read them.
     text = subprocess.run(command + ["-E", "-C", "-dD"], cwd=unit.directory,
                           stdout=subprocess.PIPE, check=True).stdout
@@ -84,11 +89,12 @@ def main() -> int:
     options.passed.mkdir(parents=True, exist_ok=True)
     version = subprocess.check_output(["clang-tidy", "--version"]).split(b"Host CPU")[0]
     settings = version + Path(".clang-tidy").read_bytes()
+    wanted = list(dict.fromkeys(units[source] for source in sources if source in units))
     with ThreadPoolExecutor(options.jobs) as pool:
         results = list(pool.map(lambda unit: check(unit, options.build, options.passed, settings),
-                                [units[source] for source in sources if source in units]))
+                                wanted))
     forget_unused(options.passed)
-    print(f"{sum(results)} of {len(sources)} files are clean")
+    print(f"{sum(results)} of {len(wanted)} units are clean")
     return 0 if all(results) and not strays else 1
 
 
