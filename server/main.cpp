@@ -1,5 +1,6 @@
 #include <spdlog/spdlog.h>
 
+#include <chrono>
 #include <csignal>
 #include <exception>
 #include <iostream>
@@ -41,13 +42,15 @@ void reload(net::Server& server, const std::string& certificate) {
 
 void serve(Options options, Signals& signals) {
   options.server.secret = load_secret(options.secret_file);
-  const auto store = store::open_store(options.store);
+  const auto store =
+      store::open_store(options.store, std::chrono::milliseconds(options.lease_milliseconds));
   net::Server server(options.server, *store);
   const std::string& certificate = options.server.tls_certificate;
   if (!certificate.empty()) spdlog::info("clients need TLS (certificate: {})", certificate);
   if (const auto http = server.http_address()) spdlog::info("http on {}", wire::to_string(*http));
   // Scripts wait for this line, so it comes last.
-  spdlog::info("listening on {} (store: {})", wire::to_string(server.address()), options.store);
+  spdlog::info("listening on {} (store: {})", wire::to_string(server.address()),
+               store::describe(options.store));
   int signal = 0;
   while ((signal = signals.wait()) == SIGHUP) reload(server, certificate);
   spdlog::info("stopping on {}", signal == SIGINT ? "SIGINT" : "SIGTERM");
@@ -80,6 +83,16 @@ int run(const Options& options) {
   if (options.backup) {
     store::back_up(options.store, *options.backup);
     std::cout << wire::printable("backed up " + options.store + " to " + *options.backup) << '\n';
+  } else if (options.copy_from) {
+    const std::string tables = std::to_string(store::copy_from(*options.copy_from, options.store));
+    std::cout << wire::printable("copied " + tables + " table(s) from " + *options.copy_from +
+                                 " to " + store::describe(options.store))
+              << '\n';
+  } else if (options.starts_new_epochs) {
+    const std::string tables = std::to_string(store::renew_generations(options.store));
+    std::cout << wire::printable("gave " + tables + " table(s) new epochs in " +
+                                 store::describe(options.store))
+              << '\n';
   } else if (options.is_health_check) {
     check_health(options.server);
   } else {

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <charconv>
 #include <cmath>
@@ -22,6 +23,8 @@ namespace {
 constexpr int kWrongUsage = 2;
 // Limits travel as 32-bit numbers.
 constexpr std::size_t kMostCount = 1'000'000'000;
+// A shorter one would lapse at every slow sync.
+constexpr std::uint64_t kShortestLease = 500;
 
 // --log-level is BAIZE_LOG_LEVEL.
 std::string variable_of(const std::string& flag) {
@@ -43,6 +46,18 @@ std::string name_source(const std::string& message, std::span<const char* const>
                                                   : variable + message.substr(flag.size());
 }
 
+// A misplaced URL is quoted as an unexpected argument or a bad value.
+std::string hide_passwords(std::string message, std::span<const char* const> arguments) {
+  for (const std::string argument : arguments) {
+    const std::string word =
+        argument.starts_with("--") ? argument.substr(argument.find('=') + 1) : argument;
+    if (!store::may_hold_password(word)) continue;
+    for (std::size_t at = 0; (at = message.find(word)) != std::string::npos;)
+      message.replace(at, word.size(), "(a database's URL)");
+  }
+  return message;
+}
+
 // Declares options that are variables too.
 class Declare {
  public:
@@ -60,6 +75,18 @@ class Declare {
         throw CLI::ValidationError(flag,
                                    "\"" + given + "\" is not HOST:PORT, as in 127.0.0.1:7340");
       value = *parsed;
+    });
+  }
+
+  void optional_address(const std::string& flag, std::optional<wire::Address>& value,
+                        const std::string& help) {
+    add(flag, "HOST:PORT", "", help, [&value, flag](const std::string& given) {
+      value = wire::parse_address(given);
+      if (!value || value->host == "0.0.0.0" || value->host == "::") {
+        throw CLI::ValidationError(flag, "\"" + given +
+                                             "\" is not a HOST:PORT that clients can reach, as in "
+                                             "node-1.example.com:7340");
+      }
     });
   }
 
@@ -203,6 +230,27 @@ void declare_limits(CLI::App& app, net::ServerOptions& server) {
               "How long an unused table stays in memory");
 }
 
+// No variables, which would keep every server that inherits them from starting.
+void declare_tasks(CLI::App& app, Options& options) {
+  const std::array tasks{
+      app.add_option_function<std::string>(
+             "--backup", [&options](const std::string& copy) { options.backup = copy; },
+             "Copy the store to a new file and exit; a server may be using it")
+          ->type_name("COPY"),
+      app.add_option_function<std::string>(
+             "--copy-from", [&options](const std::string& file) { options.copy_from = file; },
+             "Copy this SQLite store into the PostgreSQL store and exit")
+          ->type_name("FILE"),
+      app.add_flag("--new-epochs", options.starts_new_epochs,
+                   "Give the tables of a restored PostgreSQL store new epochs and exit"),
+      app.add_flag("--health-check", options.is_health_check,
+                   "Ask the server with these options whether it is ready, and exit with 0 or 1")};
+  for (std::size_t later = 1; later < tasks.size(); ++later) {
+    for (std::size_t earlier = 0; earlier < later; ++earlier)
+      tasks[later]->excludes(tasks[earlier]);
+  }
+}
+
 // A summary, or a page with its zones, must always fit a frame.
 void check_frame_holds_zones(const Limits& limits) {
   const std::size_t needed =
@@ -232,8 +280,7 @@ std::variant<Options, int> read_options(int argc, const char* const* argv) {
   CLI::App app("Keeps tables of chips, and streams each change to game clients.", "baize-server");
   app.set_version_flag("--version", "baize-server " BAIZE_VERSION);
   app.footer(
-      "Each option but --backup and --health-check is also a variable, which its flag "
-      "overrides.\n\n"
+      "Each option but those that exit is also a variable, which its flag overrides.\n\n"
       "Example:\n  baize-server --listen 127.0.0.1:7340 --store tables.db");
   Declare add(app, "Options");
   add.address("--listen", options.server.listen, "Where clients connect; port 0 picks a free one");
@@ -241,15 +288,15 @@ std::variant<Options, int> read_options(int argc, const char* const* argv) {
                      "Where the WebSocket, the inspector, /healthz, /readyz and /metrics are");
   add.origins("--allowed-origins", options.server.allowed_origins,
               "Web pages that may connect, beside the server's own");
-  add.text("--store", "FILE|memory", options.store, "Where tables are kept");
-  // No variable, which would keep every server that inherits it from starting.
-  app.add_option_function<std::string>(
-         "--backup", [&options](const std::string& copy) { options.backup = copy; },
-         "Copy the store to a new file and exit; a server may be using it")
-      ->type_name("COPY");
-  app.add_flag("--health-check", options.is_health_check,
-               "Ask the server with these options whether it is ready, and exit with 0 or 1")
-      ->excludes("--backup");
+  add.text("--store", "FILE|memory|URL", options.store,
+           "Where tables are kept; several nodes can share a postgresql:// URL");
+  add.optional_address("--advertise", options.server.advertise,
+                       "Where other nodes send clients, if not to --listen");
+  add.optional_address("--advertise-http", options.server.advertise_http,
+                       "Where other nodes send WebSocket clients, if not to --http");
+  add.seconds("--lease-seconds", options.lease_milliseconds,
+              "How long a silent node keeps its tables");
+  declare_tasks(app, options);
   add.text("--secret-file", "FILE", options.secret_file,
            "The secret that signs tokens; a random one is made if the file is missing");
   add.text("--tls-cert", "FILE", options.server.tls_certificate,
@@ -264,6 +311,8 @@ std::variant<Options, int> read_options(int argc, const char* const* argv) {
     app.parse(argc, argv);
     check_frame_holds_zones(options.server.limits);
     check_tls_pair(options.server);
+    if (options.lease_milliseconds < kShortestLease)
+      throw CLI::ValidationError("--lease-seconds", "must be at least 0.5");
     const std::string& level = options.log_level;
     if (level != "debug" && level != "info" && level != "warning" && level != "error") {
       throw CLI::ValidationError("--log-level",
@@ -272,7 +321,8 @@ std::variant<Options, int> read_options(int argc, const char* const* argv) {
   } catch (const CLI::Success& done) {
     return app.exit(done);
   } catch (const CLI::ParseError& error) {
-    const std::string message = name_source(error.what(), {argv, argv + argc});
+    const std::span<const char* const> arguments(argv, argv + argc);
+    const std::string message = hide_passwords(name_source(error.what(), arguments), arguments);
     std::cerr << "baize-server: " << wire::printable(message) << "; see baize-server --help\n";
     return kWrongUsage;
   }

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <variant>
 
 #include "logging.hpp"
 #include "net/server.hpp"
+#include "store/open.hpp"
 
 namespace baize {
 
@@ -14,6 +16,11 @@ struct Options {
   std::string store = "baize.db";
   // Where to copy the store, in place of serving it.
   std::optional<std::string> backup;
+  // A SQLite file to fill the store from, in place of serving it.
+  std::optional<std::string> copy_from;
+  // Give every table a new epoch, in place of serving.
+  bool starts_new_epochs = false;
+  std::uint64_t lease_milliseconds = store::kUsualLease.count();
   // Ask a running server whether it is ready, in place of serving.
   bool is_health_check = false;
   std::string secret_file;

@@ -15,6 +15,7 @@ build  libfmt-dev          header   fmt/core.h
 build  libcli11-dev        header   CLI/CLI.hpp
 build  nlohmann-json3-dev  header   nlohmann/json.hpp
 build  libsqlite3-dev      header   sqlite3.h
+build  libpq-dev           command  pg_config
 build  libxxhash-dev       header   xxhash.h
 build  libssl-dev          header   openssl/ssl.h
 build  libcpp-jwt-dev      header   jwt/jwt.hpp
@@ -24,6 +25,7 @@ test   libgmock-dev        header   gmock/gmock.h
 test   python3-pytest      module   pytest
 test   python3-protobuf    module   google.protobuf
 test   openssl             command  openssl
+test   postgresql          command  initdb
 test   promtool            command  promtool
 test   python3-websocket   module   websocket
 test   python3-jwt         module   jwt

@@ -7,6 +7,7 @@
 #include <functional>
 #include <utility>
 
+#include "net/advertise.hpp"
 #include "net/connection.hpp"
 #include "net/descriptors.hpp"
 #include "net/drop_log.hpp"
@@ -32,7 +33,7 @@ class Server::Parts {
                                     : nullptr),
         roster_(make_room_for_connections(options.limits.connections)),
         drops_(runtime_),
-        service_(runtime_, store, options.limits, {options.secret, metrics_}),
+        service_(runtime_, join(store, options), options.limits, {options.secret, metrics_}),
         site_(service_, roster_, *metrics_),
         http_port_{service_, site_, OriginRule(!options.secret.empty(), options.allowed_origins),
                    options.http_header_bytes} {
@@ -46,7 +47,13 @@ class Server::Parts {
   ~Parts() {
     // Well within the ten seconds that Docker allows.
     constexpr auto kPatience = std::chrono::seconds(5);
+    // For the commits under way. A client that is slow to read must not keep tables from others.
+    constexpr auto kBeforeHandover = std::chrono::milliseconds(250);
     listener_.stop();
+    if (store::Cluster* cluster = service_.context().cluster) {
+      roster_.dismiss_all(kBeforeHandover);
+      cluster->leave();
+    }
     if (const std::size_t left = roster_.dismiss_all(kPatience); left != 0) {
       spdlog::warn("{} client(s) did not take their last replies in time", left);
     }
@@ -64,6 +71,17 @@ class Server::Parts {
   }
 
  private:
+  // Only once the ports are bound is it known where the node can be reached.
+  store::Store& join(store::Store& store, const ServerOptions& options) const {
+    if (store::Cluster* cluster = store.cluster()) {
+      const store::Node self = advertised(options, address(), http_address());
+      cluster->join(self);
+      spdlog::info("other nodes send clients to {}{}", self.address,
+                   self.http_address.empty() ? "" : ", or for WebSocket to " + self.http_address);
+    }
+    return store;
+  }
+
   // The ticket is taken on the listener's strand, so that accepting never runs ahead of counting.
   void serve(Listener& listener, const std::function<void(Guest)>& start) {
     listener.start(roster_, [this, start](Socket socket, const std::string& name) {

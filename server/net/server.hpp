@@ -17,6 +17,9 @@ struct ServerOptions {
   // Port 0 picks a free one.
   wire::Address listen{"127.0.0.1", 0};
   std::optional<wire::Address> http;
+  // Where other nodes of a cluster send clients, if not to the two above. Port 0 is the one bound.
+  std::optional<wire::Address> advertise;
+  std::optional<wire::Address> advertise_http;
   // PEM files, both or neither. With them, both ports speak TLS alone.
   std::string tls_certificate;
   std::string tls_key;

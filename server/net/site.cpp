@@ -10,8 +10,12 @@ namespace {
 constexpr service::Milliseconds kProbeInterval = 1'000;
 
 // Commits a record under a name that no table can have. It is not listed, and is soon purged.
-bool can_commit(store::Store& store) {
-  const std::array writes{store::Write{"/readyz", 0, {"probe"}, {}, 0}};
+bool can_commit(service::Context& context) {
+  store::Store& store = context.store;
+  // Nodes must not want the same one.
+  const std::string own =
+      context.cluster == nullptr ? "" : '/' + std::to_string(context.runtime.random());
+  const std::array writes{store::Write{"/readyz" + own, 0, {"probe"}, {}, 0}};
   bool is_durable = false;
   try {
     store.take(writes[0].table);
@@ -40,6 +44,10 @@ Page Site::get(std::string_view path, bool is_surplus) const {
 
 Page Site::readiness() const {
   if (roster_.is_stopping()) return {503, "the server is stopping\n"};
+  if (const store::Cluster* cluster = service_.context().cluster;
+      cluster != nullptr && (cluster->term() == 0 || !cluster->trouble().empty())) {
+    return {503, "the database is out of reach\n"};
+  }
   if (metrics_.store_failures() > mended_failures_) return {503, "the store is failing\n"};
   return {200, "ready\n"};
 }
@@ -55,7 +63,7 @@ Page Site::metrics() const {
 void Site::probe_store() {
   service::Context& context = service_.context();
   const std::uint64_t failures = metrics_.store_failures();
-  if (failures > mended_failures_ && can_commit(context.store)) {
+  if (failures > mended_failures_ && can_commit(context)) {
     spdlog::info("the store works again");
     mended_failures_ = failures;
   }

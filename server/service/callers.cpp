@@ -64,4 +64,11 @@ void Callers::leave(const std::string& subject, const std::string& client, const
   if (found != clients_.end() && found->second.get() == &mailbox) clients_.erase(found);
 }
 
+void Callers::enter_term(std::uint64_t term) {
+  const std::lock_guard lock(mutex_);
+  if (term <= term_) return;
+  term_ = term;
+  for (const auto& [name, mailbox] : clients_) mailbox->expel();
+}
+
 }  // namespace baize::service

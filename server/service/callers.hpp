@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -48,12 +49,17 @@ class Callers {
              const std::shared_ptr<Mailbox>& mailbox);
   void leave(const std::string& subject, const std::string& client, const Mailbox& mailbox);
 
+  // Between two terms of its lease, other nodes may have served this one's tables, and refused for
+  // good a command whose first copy still waits here. So a new term expels every named client.
+  void enter_term(std::uint64_t term);
+
  private:
   const Limits& limits_;
   std::mutex mutex_;
   std::unordered_map<std::string, std::shared_ptr<Allowance>> allowances_;
   std::size_t size_to_sweep_ = 0;
   std::map<std::pair<std::string, std::string>, std::shared_ptr<Mailbox>> clients_;
+  std::uint64_t term_ = 0;
 };
 
 }  // namespace baize::service

@@ -9,6 +9,7 @@
 #include "service/committer.hpp"
 #include "service/observer.hpp"
 #include "service/runtime.hpp"
+#include "store/cluster.hpp"
 #include "store/store.hpp"
 #include "table/limits.hpp"
 
@@ -26,6 +27,7 @@ struct Context {
           ServiceOptions options)
       : runtime(its_runtime),
         store(its_store),
+        cluster(its_store.cluster()),
         limits(its_limits),
         secret(std::move(options.secret)),
         observer(std::move(options.observer)),
@@ -35,6 +37,8 @@ struct Context {
   Runtime& runtime;
   // On the store's strand alone.
   store::Store& store;
+  // Null for a lone server.
+  store::Cluster* const cluster;
   const Limits limits;
   const std::string secret;
   const std::shared_ptr<Observer> observer;

@@ -43,11 +43,11 @@ Ledger::Ledger(std::string name, Replay replay, std::uint64_t generation, const 
       life_(replay.life_),
       keys_(std::move(replay.keys_)) {
   if (!replay.contents_) {
-    census_.remove(name_);
+    census_.correct(name_, false);
     return;
   }
   table::finish_replay(*replay.contents_);
-  census_.add(name_);
+  census_.correct(name_, true);
   table_.emplace(std::move(*replay.contents_));
 }
 

@@ -106,6 +106,7 @@ void LiveTable::advance() {
   if (phase_ == Phase::kLoading) return;
   if (phase_ == Phase::kDamaged) refuse_queue(damage_);
   if (phase_ == Phase::kServing) serve();
+  if (phase_ == Phase::kRetired) return;
 
   // Names that were never stored leave at once, or asking for them would fill memory.
   if (phase_ == Phase::kServing && stored_records_ == 0 && try_to_retire()) return;
@@ -114,6 +115,11 @@ void LiveTable::advance() {
 }
 
 void LiveTable::serve() {
+  // After the requests have come, so that no other node can have changed the table before them.
+  if (!holds_lease()) {
+    give_up_table();
+    return;
+  }
   const Milliseconds now = context_.runtime.wall_time();
   // With no request waiting it is left to the timer, or a store that fails every commit would have
   // the table load, seal and fail without a pause.
@@ -146,8 +152,7 @@ void LiveTable::answer(const Submission& submission, const Submission::Item& ite
   Outcome& outcome = messages.outcome;
   if (submission.from->is_superseded()) {
     outcome.reply.set_id(item.request->id());
-    *outcome.reply.mutable_refusal() =
-        table::make_refusal(v1::CODE_SUPERSEDED, "the client has a newer connection");
+    *outcome.reply.mutable_refusal() = submission.from->why_superseded();
   } else {
     ledger_->answer({*item.request, *submission.grant, item.fingerprint}, now, context_.runtime,
                     outcome);
@@ -225,6 +230,7 @@ void LiveTable::finish_loading(Loaded& loaded) {
   if (loaded.ledger) {
     phase_ = Phase::kServing;
     ledger_ = std::move(loaded.ledger);
+    term_ = loaded.term;
     is_census_in_doubt_ = false;
     stored_records_ = loaded.records;
     stored_bytes_ = loaded.bytes;
@@ -235,6 +241,8 @@ void LiveTable::finish_loading(Loaded& loaded) {
     damage_ = loaded.refusal;
     audience_.abandon();
     advance();
+  } else if (loaded.is_lost) {
+    step_aside(loaded.refusal);
   } else {
     refuse_queue(loaded.refusal);
     post_after(kRetryDelay, &LiveTable::retry_loading);
@@ -243,6 +251,31 @@ void LiveTable::finish_loading(Loaded& loaded) {
 
 void LiveTable::retry_loading() {
   if (is_census_in_doubt_ || !try_to_retire()) start_loading();
+}
+
+bool LiveTable::holds_lease() const {
+  return context_.cluster == nullptr || context_.cluster->term() == term_;
+}
+
+void LiveTable::check_lease() {
+  if (phase_ == Phase::kServing && !holds_lease()) give_up_table();
+}
+
+void LiveTable::give_up_table() {
+  // That commit ends soon, and the lease is looked at again.
+  if (committing_) return;
+  discard_ledger();
+  if (!try_to_retire()) start_loading();
+}
+
+// Watchers ask for a new snapshot, which is refused in its turn and so ends their watches.
+void LiveTable::step_aside(const v1::Refusal& refusal) {
+  phase_ = Phase::kUnloaded;
+  is_census_in_doubt_ = false;
+  refuse_queue(refusal);
+  audience_.abandon();
+  if (!try_to_retire() && !std::exchange(awaits_idle_check_, true))
+    post_after(context_.limits.idle_milliseconds, &LiveTable::check_idle);
 }
 
 void LiveTable::start_commit() {
@@ -281,21 +314,26 @@ void LiveTable::finish_commit() {
 
 // The ledger may now be ahead of the store, so only the store can say what is true.
 void LiveTable::abandon_commit() {
+  discard_ledger();
+  start_loading();
+}
+
+void LiveTable::discard_ledger() {
   const v1::Refusal of_commands =
       table::make_refusal(v1::CODE_OUTCOME_UNKNOWN,
                           "the store failed, so the command may or may not have been applied; send "
                           "it again with the same key");
   const v1::Refusal of_queries =
       table::make_refusal(v1::CODE_UNAVAILABLE, "the store failed; try again soon");
-  committing_->outbox.refuse(of_commands, of_queries, *context_.observer);
+  if (committing_) committing_->outbox.refuse(of_commands, of_queries, *context_.observer);
   open_.outbox.refuse(of_commands, of_queries, *context_.observer);
   // Running these before the retries of the earlier ones would change their order.
   refuse_queue(of_queries);
-  is_census_in_doubt_ = committing_->creates_or_deletes || open_.creates_or_deletes;
+  is_census_in_doubt_ =
+      (committing_ && committing_->creates_or_deletes) || open_.creates_or_deletes;
   committing_.reset();
   open_ = {};
   ledger_ = nullptr;
-  start_loading();
 }
 
 void LiveTable::wake_watchers() {

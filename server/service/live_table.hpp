@@ -30,9 +30,11 @@ class LiveTable : public std::enable_shared_from_this<LiveTable> {
 
   const std::string& name() const { return name_; }
 
-  // Any thread may call these two.
+  // Any thread may call these three.
   void submit(Submission submission);
   bool has_mail() const;
+  // Has it look at the node's lease.
+  void review() { post(&LiveTable::check_lease); }
 
  private:
   enum class Phase : std::uint8_t { kUnloaded, kLoading, kServing, kDamaged, kRetired };
@@ -64,10 +66,15 @@ class LiveTable : public std::enable_shared_from_this<LiveTable> {
   void start_loading();
   void finish_loading(Loaded& loaded);
   void retry_loading();
+  bool holds_lease() const;
+  void check_lease();
+  void give_up_table();
+  void step_aside(const v1::Refusal& refusal);
 
   void start_commit();
   void finish_commit();
   void abandon_commit();
+  void discard_ledger();
   void wake_watchers();
 
   void check_idle();
@@ -87,6 +94,8 @@ class LiveTable : public std::enable_shared_from_this<LiveTable> {
   std::size_t next_item_ = 0;
 
   std::unique_ptr<Ledger> ledger_;
+  // Of the lease under which the ledger was loaded.
+  std::uint64_t term_ = 0;
   v1::Refusal damage_;
   // The census has counted a creation or deletion that may not be in the store. Only a load can put
   // that right, so the table stays in memory until one succeeds.

@@ -32,6 +32,8 @@ class Loader : public std::enable_shared_from_this<Loader> {
  private:
   void take() {
     head_ = context_.store.take(name_);
+    loaded_.term = head_.term;
+    context_.callers.enter_term(head_.term);
     read();
   }
 
@@ -68,13 +70,34 @@ class Loader : public std::enable_shared_from_this<Loader> {
                             " makes no sense: " + damage.what());
       } catch (const store::Damaged& damage) {
         self->report_damage(damage.what());
+      } catch (const store::Moved& moved) {
+        self->redirect(moved.owner());
       } catch (const store::Failure& failure) {
-        spdlog::error("table {} cannot be loaded: {}", self->name_, failure.what());
-        self->context_.observer->store_failed();
-        self->fail(v1::CODE_UNAVAILABLE,
-                   "the store is failing, so the table cannot be loaded; try again soon");
+        self->report_failure(failure.what());
       }
     };
+  }
+
+  void redirect(const store::Node& owner) {
+    loaded_.is_lost = true;
+    if (owner.address.empty()) {
+      fail(v1::CODE_UNAVAILABLE, "the table is changing hands; try again soon");
+      return;
+    }
+    loaded_.refusal = table::make_refusal(v1::CODE_MOVED,
+                                          "table \"" + name_ + "\" is served by " + owner.address);
+    loaded_.refusal.mutable_owner()->set_address(owner.address);
+    loaded_.refusal.mutable_owner()->set_http_address(owner.http_address);
+    finish();
+  }
+
+  void report_failure(const char* problem) {
+    loaded_.is_lost = context_.cluster != nullptr && context_.cluster->term() == 0;
+    // The end of a lease is logged once, and not for each table.
+    if (!loaded_.is_lost) spdlog::error("table {} cannot be loaded: {}", name_, problem);
+    context_.observer->store_failed();
+    fail(v1::CODE_UNAVAILABLE,
+         "the store is failing, so the table cannot be loaded; try again soon");
   }
 
   void report_damage(const std::string& problem) {

@@ -18,6 +18,10 @@ struct Loaded {
   v1::Refusal refusal;
   std::uint64_t records = 0;
   std::size_t bytes = 0;
+  // See store::Cluster::term.
+  std::uint64_t term = 0;
+  // The load failed, and the table may be served elsewhere.
+  bool is_lost = false;
 };
 
 // Takes a name in the store and rebuilds its ledger, piece by piece so that it holds up no other

@@ -69,7 +69,10 @@ class Mailbox {
   // Its client has moved on, and may have been told that a command was refused. From here on none
   // of this connection's commands may run.
   virtual void supersede() = 0;
+  // The same, when the client may have moved on to another node. It is free to come back.
+  virtual void expel() = 0;
   virtual bool is_superseded() const = 0;
+  virtual v1::Refusal why_superseded() const = 0;
 };
 
 // Requests from one connection for one table, in order.

@@ -53,13 +53,22 @@ class Peer::Inbox : public Mailbox, public std::enable_shared_from_this<Inbox> {
   void supersede() override {
     is_superseded_ = true;
     strand_->post([self = shared_from_this()] {
-      if (self->peer_ == nullptr) return;
-      self->peer_->close(
-          make_refusal(v1::CODE_SUPERSEDED, "a newer connection has this client's name"));
+      if (self->peer_ != nullptr) self->peer_->close(self->why_superseded());
     });
   }
 
+  void expel() override {
+    is_expelled_ = true;
+    supersede();
+  }
+
   bool is_superseded() const override { return is_superseded_; }
+
+  v1::Refusal why_superseded() const override {
+    return is_expelled_
+               ? make_refusal(v1::CODE_UNAVAILABLE, "this node lost its lease; connect again")
+               : make_refusal(v1::CODE_SUPERSEDED, "a newer connection has this client's name");
+  }
 
   void resume_after(Milliseconds delay) {
     strand_->post_after(delay, [self = shared_from_this()] {
@@ -74,6 +83,7 @@ class Peer::Inbox : public Mailbox, public std::enable_shared_from_this<Inbox> {
   std::shared_ptr<Strand> strand_;
   std::atomic<bool> is_waking_ = false;
   std::atomic<bool> is_superseded_ = false;
+  std::atomic<bool> is_expelled_ = false;
 };
 
 Peer::Peer(Service& service, std::shared_ptr<Strand> strand, Task on_news)

@@ -50,9 +50,13 @@ bool fill_page(store::Store& store, const Grant& grant, std::string& after, std:
 Service::Service(Runtime& runtime, store::Store& store, const Limits& limits,
                  ServiceOptions options)
     : context_(runtime, store, limits, std::move(options)) {
-  for (auto found = store.list("", kListedAtOnce); !found.empty();
-       found = store.list(found.back().table, kListedAtOnce)) {
-    for (const store::Listed& listed : found) context_.census.add(listed.table);
+  if (context_.cluster != nullptr) {
+    tenure_.emplace(context_, [this] { review_tables(); });
+  } else {
+    for (auto found = store.list("", kListedAtOnce); !found.empty();
+         found = store.list(found.back().table, kListedAtOnce)) {
+      for (const store::Listed& listed : found) context_.census.correct(listed.table, true);
+    }
   }
   runtime.store_strand().post([this] { purge(); });
 }
@@ -75,6 +79,11 @@ bool Service::retire(LiveTable& table) {
       [this, name = table.name()] { context_.store.release(name); });
   tables_.erase(table.name());
   return true;
+}
+
+void Service::review_tables() {
+  const std::lock_guard lock(mutex_);
+  for (const auto& [name, table] : tables_) table->review();
 }
 
 void Service::list_tables(Submission submission) {

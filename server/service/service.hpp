@@ -3,11 +3,13 @@
 #include <cstddef>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <unordered_map>
 
 #include "service/context.hpp"
 #include "service/mail.hpp"
+#include "service/tenure.hpp"
 
 namespace baize::service {
 
@@ -17,7 +19,8 @@ class LiveTable;
 // the runtime runs.
 class Service {
  public:
-  // Reads the store's list of tables, so it may throw store::Failure.
+  // Reads the store's list of tables, so it may throw store::Failure. A store that has a cluster
+  // must have joined it.
   Service(Runtime& runtime, store::Store& store, const Limits& limits, ServiceOptions options = {});
 
   Context& context() { return context_; }
@@ -34,10 +37,12 @@ class Service {
   bool retire(LiveTable& table);
   void continue_listing(Submission submission, std::string after, v1::TablePage page);
   void purge();
+  void review_tables();
 
   Context context_;
   mutable std::mutex mutex_;
   std::unordered_map<std::string, std::shared_ptr<LiveTable>> tables_;
+  std::optional<Tenure> tenure_;
 };
 
 }  // namespace baize::service

@@ -30,12 +30,19 @@ std::uint64_t SqliteStore::Row::id(std::uint64_t index) const {
   return (number << kIndexBits) + index;
 }
 
-SqliteStore::SqliteStore(const std::filesystem::path& file) : file_(file) {
+SqliteStore::SqliteStore(const std::filesystem::path& file, Purpose purpose) : file_(file) {
   // After a failed sync, Linux shows bytes that it will never save. If the server then died, they
   // are a commit in the log, and every later commit would be lost with them.
   database_.rewrite_log();
   settle();
-  if (database_.value("SELECT is_backup FROM store") != "0") renew_generations();
+  if (purpose == Purpose::kServe && is_backup()) renew_generations();
+}
+
+std::set<std::string> SqliteStore::names() { return names_after("", kAll); }
+
+SqliteStore::Entry SqliteStore::entry(const std::string& table) const {
+  const Row& row = taken_.at(table).value();
+  return {row.listing, row.keep_until};
 }
 
 void SqliteStore::transact(const std::function<void()>& work) {
@@ -60,7 +67,7 @@ void SqliteStore::settle() {
 void SqliteStore::renew_generations() {
   std::random_device random;
   transact([&] {
-    for (const std::string& table : names_after("", kAll)) {
+    for (const std::string& table : names()) {
       std::optional<Row> row = find_if_sound(table);
       if (!row) continue;
       row->generation = std::uniform_int_distribution<std::uint64_t>(1)(random);

@@ -18,7 +18,16 @@ namespace baize::store {
 // Keeps tables in one SQLite file, for one server at a time.
 class SqliteStore : public Store {
  public:
-  explicit SqliteStore(const std::filesystem::path& file);
+  // A backup that is opened for a copy stays a backup.
+  enum class Purpose : std::uint8_t { kServe, kCopy };
+
+  // What the last write said of a name.
+  struct Entry {
+    std::string listing;
+    std::uint64_t keep_until = 0;
+  };
+
+  explicit SqliteStore(const std::filesystem::path& file, Purpose purpose = Purpose::kServe);
 
   Head take(const std::string& table) override;
   void release(const std::string& table) override { taken_.erase(table); }
@@ -28,6 +37,12 @@ class SqliteStore : public Store {
   // A table whose head is damaged is listed, with an empty listing.
   std::vector<Listed> list(const std::string& after, std::size_t count) override;
   void purge(std::uint64_t time) override;
+
+  bool is_backup() { return database_.value("SELECT is_backup FROM store") != "0"; }
+  // Unlisted ones too.
+  std::set<std::string> names();
+  // Of a taken name.
+  Entry entry(const std::string& table) const;
 
  private:
   struct Row {

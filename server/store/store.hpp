@@ -21,11 +21,15 @@ class Damaged : public Failure {
   using Failure::Failure;
 };
 
-// What a store holds under a name. Both are 0 if it holds nothing.
+class Cluster;
+
+// What a store holds under a name. The first two are 0 if it holds nothing.
 struct Head {
   std::uint64_t records = 0;
   // Changes when a backup is restored, and at no other time.
   std::uint64_t generation = 0;
+  // See Cluster::term. 0 if the store has no cluster.
+  std::uint64_t term = 0;
 };
 
 struct Write {
@@ -51,7 +55,7 @@ class Store {
   virtual ~Store() = default;
 
   // Takes a name for reading and writing. What it finds is durable, and is final: a commit that
-  // failed earlier is either there or will never appear.
+  // failed earlier is either there or will never appear. Throws Moved if another node holds it.
   virtual Head take(const std::string& table) = 0;
   // Gives a name up. It does not throw.
   virtual void release(const std::string& table) = 0;
@@ -70,6 +74,9 @@ class Store {
 
   // Forgets the names that are neither listed nor taken, and whose `keep_until` is before `time`.
   virtual void purge(std::uint64_t time) = 0;
+
+  // Null unless several nodes can share the store. Any thread may call it.
+  virtual Cluster* cluster() { return nullptr; }
 };
 
 }  // namespace baize::store

@@ -7,7 +7,7 @@ import pytest
 
 pytest.register_assert_rewrite("harness")
 
-from harness import Baize, Server  # noqa: E402
+from harness import Baize, Postgres, Server  # noqa: E402
 
 
 @pytest.fixture
@@ -33,6 +33,18 @@ def start_server(tmp_path, cleanup):
 @pytest.fixture
 def server(start_server):
     return start_server()
+
+
+@pytest.fixture
+def postgres(cleanup):
+    return cleanup.enter_context(Postgres())
+
+
+@pytest.fixture
+def start_node(postgres, start_server):
+    """Starts a server on the test's database. By default its lease outlasts the test."""
+    return lambda *options, lease=600, **settings: start_server(
+        "--lease-seconds", lease, *options, store=postgres.url, **settings)
 
 
 @pytest.fixture

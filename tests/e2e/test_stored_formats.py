@@ -23,11 +23,15 @@ def cut_to(found, expected):
     return found
 
 
+def check_answers(server, name):
+    steps = json.loads((FIXTURES / f"{name}.json").read_text(encoding="utf-8"))
+    replies = ask(server.address, [step["request"] for step in steps])
+    for step, reply in zip(steps, replies, strict=True):
+        assert cut_to(reply, step["reply"]) == step["reply"], step["request"]
+
+
 @pytest.mark.parametrize("name", DIGESTS)
 def test_it_opens_with_its_tables_epochs_and_keys(start_server, tmp_path, name):
     store = shutil.copyfile(FIXTURES / f"{name}.sqlite", tmp_path / "copy.db")
     assert hashlib.sha256(store.read_bytes()).hexdigest() == DIGESTS[name]
-    steps = json.loads((FIXTURES / f"{name}.json").read_text(encoding="utf-8"))
-    replies = ask(start_server(store=store).address, [step["request"] for step in steps])
-    for step, reply in zip(steps, replies, strict=True):
-        assert cut_to(reply, step["reply"]) == step["reply"], step["request"]
+    check_answers(start_server(store=store), name)

@@ -2,13 +2,17 @@
 
 #include <gtest/gtest.h>
 
+#include <chrono>
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <ostream>
 #include <random>
 #include <string>
 #include <vector>
 
+#include "store/cluster.hpp"
+#include "store/database.hpp"
 #include "store/open.hpp"
 #include "store/records.hpp"
 #include "store/scratch.hpp"
@@ -16,10 +20,15 @@
 namespace baize::store {
 namespace {
 
+struct Ground {
+  Scratch scratch;
+  std::optional<Database> database;
+};
+
 struct Kind {
   const char* name;
   // Where an empty store of this kind is, as --store takes it.
-  std::string (*place)(const Scratch&);
+  std::string (*place)(Ground&);
   bool outlives_the_server;
 
   friend std::ostream& operator<<(std::ostream& out, const Kind& kind) { return out << kind.name; }
@@ -30,12 +39,18 @@ class Contract : public testing::TestWithParam<Kind> {
   void restart_if_it_can() {
     if (!GetParam().outlives_the_server) return;
     store_.reset();
-    store_ = open_store(place_);
+    store_ = open();
   }
 
-  Scratch scratch_;
-  std::string place_ = GetParam().place(scratch_);
-  std::unique_ptr<Store> store_ = open_store(place_);
+  std::unique_ptr<Store> open() const {
+    std::unique_ptr<Store> store = open_store(place_, std::chrono::minutes(10));
+    if (Cluster* cluster = store->cluster()) cluster->join({"node:1", ""});
+    return store;
+  }
+
+  Ground ground_;
+  std::string place_ = GetParam().place(ground_);
+  std::unique_ptr<Store> store_ = open();
 };
 
 TEST_P(Contract, TakingANameStoresNothing) {
@@ -85,6 +100,7 @@ TEST_P(Contract, TheListIsPagedInByteOrderAndSkipsTheUnlisted) {
   EXPECT_TRUE(store_->list("b", 2).empty());
   // A client chooses the bytes of a page.
   EXPECT_EQ(names(store_->list(std::string("a\0\xff", 3), 2)), Records{"b"});
+  EXPECT_EQ(names(store_->list("9\xff", 3)), (Records{"a", "b"}));
 }
 
 TEST_P(Contract, PurgeForgetsOnlyTheUnlistedExpiredAndFree) {
@@ -128,8 +144,10 @@ TEST_P(Contract, GroupsOfAppendsAndReplacementsAgreeWithAModel) {
 
 INSTANTIATE_TEST_SUITE_P(
     Stores, Contract,
-    testing::Values(Kind{"memory", [](const Scratch&) { return std::string("memory"); }, false},
-                    Kind{"sqlite", [](const Scratch& scratch) { return scratch / "a.db"; }, true}));
+    testing::Values(Kind{"memory", [](Ground&) { return std::string("memory"); }, false},
+                    Kind{"sqlite", [](Ground& ground) { return ground.scratch / "a.db"; }, true},
+                    Kind{"postgresql",
+                         [](Ground& ground) { return ground.database.emplace().url(); }, true}));
 
 }  // namespace
 }  // namespace baize::store

@@ -111,7 +111,8 @@ TEST_F(File, PlacesThatCannotHoldAStoreAreRefused) {
   EXPECT_THAT(refusal_of(scratch_.folder()), HasSubstr("is a folder"));
   EXPECT_THAT(refusal_of(scratch_ / "no/a.db"), HasSubstr("/no does not exist"));
   EXPECT_THAT(refusal_of(""), HasSubstr("--store is empty"));
-  EXPECT_EQ(refusal_of("x://user:secret@host"), "--store cannot be a URL; name a file, or memory");
+  EXPECT_EQ(refusal_of("x://user:secret@host"),
+            "--store takes no URL but postgresql://; name that, a file, or memory");
   EXPECT_TRUE(fs::is_empty(scratch_.folder()));
   ASSERT_EQ(mkfifo(file_.c_str(), 0600), 0);
   EXPECT_THAT(refusal_of(file_), HasSubstr("not a regular file"));

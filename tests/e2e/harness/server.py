@@ -1,3 +1,4 @@
+import os
 import re
 import signal
 import subprocess
@@ -39,6 +40,7 @@ class Server:
         """Returns the exit status."""
         process, self.process = self.process, None
         process.send_signal(how)
+        process.send_signal(signal.SIGCONT)
         try:
             return process.wait(PATIENCE)
         finally:
@@ -46,6 +48,11 @@ class Server:
 
     def kill(self):
         self.stop(signal.SIGKILL)
+
+    def pause(self):
+        """Returns once all its threads have stopped. SIGCONT has it go on."""
+        self.process.send_signal(signal.SIGSTOP)
+        os.waitpid(self.process.pid, os.WUNTRACED)
 
     def restart(self):
         """Kills the server as a crash would, and starts it on the same port."""

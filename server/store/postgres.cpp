@@ -1,0 +1,232 @@
+#include "store/postgres.hpp"
+
+#include <libpq-fe.h>
+#include <poll.h>
+
+#include <array>
+#include <cctype>
+#include <utility>
+#include <vector>
+
+#include "store/store.hpp"
+
+namespace baize::store::postgres {
+namespace {
+
+using std::chrono::milliseconds;
+
+// PostgreSQL takes no message of a gibibyte.
+constexpr std::size_t kMostParameterBytes = 1'000'000'000;
+// A statement gets a millisecond more for each of this many bytes that it has to write.
+constexpr std::size_t kBytesPerMillisecond = 5'000;
+// How often a wait looks for an objection.
+constexpr int kGlanceMilliseconds = 20;
+
+// A commit must be synced, and a statement that waited for a row must see it anew, whatever the
+// database's defaults. Every statement finds its rows by key, and a plan that was made while the
+// tables were small must not scan them once they are large.
+constexpr const char* kSessionSettings = R"(
+SELECT set_config('synchronous_commit', coalesce(
+  nullif(current_setting('synchronous_commit'), 'off'), 'on'), false);
+SET default_transaction_isolation = 'read committed';
+SET lock_timeout = '2s';
+SET plan_cache_mode = force_generic_plan;
+SET enable_seqscan = off;
+SET enable_hashjoin = off;
+SET enable_mergejoin = off;
+SET jit = off;
+)";
+
+// A connection that was cut in mid-statement can live on in the database, with its row locks.
+constexpr const char* kEndNamesakes = R"(
+SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+WHERE application_name = $1::text AND usename = session_user AND pid <> pg_backend_pid())";
+
+void put_big_endian(char* out, std::uint64_t number, std::size_t bytes) {
+  for (; bytes > 0; number >>= 8U) out[--bytes] = static_cast<char>(number & 0xFFU);
+}
+
+void append_word(std::string& out, std::uint64_t number) {
+  out.resize(out.size() + 4);
+  put_big_endian(&out[out.size() - 4], number, 4);
+}
+
+std::string one_line(std::string_view text) {
+  std::string line;
+  for (const char letter : text) {
+    if (std::isspace(static_cast<unsigned char>(letter)) == 0) {
+      line += letter;
+    } else if (!line.empty() && line.back() != ' ') {
+      line += ' ';
+    }
+  }
+  if (line.ends_with(' ')) line.pop_back();
+  return line;
+}
+
+bool is_ready(PGconn* connection, short events, int timeout) {
+  pollfd socket{PQsocket(connection), events, 0};
+  return poll(&socket, 1, timeout) > 0;
+}
+
+}  // namespace
+
+std::string bigint(std::uint64_t number) {
+  std::string bytes(8, '\0');
+  put_big_endian(bytes.data(), number, bytes.size());
+  return bytes;
+}
+
+Array::Array(Of type) {
+  // Dimensions, whether any element is null, the type, the size and the first index.
+  for (const unsigned word : {1U, 0U, static_cast<unsigned>(type), 0U, 1U})
+    append_word(bytes_, word);
+}
+
+void Array::add(std::string_view element) {
+  constexpr std::size_t kSizeOffset = 12;
+  put_big_endian(&bytes_[kSizeOffset], ++size_, 4);
+  append_word(bytes_, element.size());
+  bytes_ += element;
+}
+
+Rows::Rows(pg_result* result) : result_(result, PQclear) {}
+
+std::size_t Rows::size() const { return static_cast<std::size_t>(PQntuples(result_.get())); }
+
+bool Rows::is_null(std::size_t row, int column) const {
+  return PQgetisnull(result_.get(), static_cast<int>(row), column) != 0;
+}
+
+std::uint64_t Rows::number(std::size_t row, int column) const {
+  std::uint64_t number = 0;
+  for (const char byte : bytes(row, column))
+    number = (number << 8U) | static_cast<unsigned char>(byte);
+  return number;
+}
+
+std::string_view Rows::bytes(std::size_t row, int column) const {
+  if (row >= size()) throw Failure("the database gave too few rows");
+  const int index = static_cast<int>(row);
+  return {PQgetvalue(result_.get(), index, column),
+          static_cast<std::size_t>(PQgetlength(result_.get(), index, column))};
+}
+
+Session::Session(Url url, Settings settings)
+    : url_(std::move(url)), settings_(std::move(settings)), connection_(nullptr, PQfinish) {}
+
+template <typename Work>
+auto Session::call(const Work& work) {
+  if (is_connecting_) return work();
+  check_objection();
+  try {
+    // Between transactions the database speaks only to say goodbye. Finding that out now spares a
+    // commit an unknown outcome.
+    if (!connection_ || (PQtransactionStatus(connection_.get()) == PQTRANS_IDLE &&
+                         is_ready(connection_.get(), POLLIN, 0))) {
+      connect();
+    }
+    return work();
+  } catch (...) {
+    is_connecting_ = false;
+    connection_.reset();
+    throw;
+  }
+}
+
+Rows Session::run(const char* sql, std::initializer_list<std::string_view> parameters) {
+  std::vector<const char*> values;
+  std::vector<int> lengths;
+  std::size_t bytes = 0;
+  for (const std::string_view parameter : parameters) {
+    // A null pointer would stand for NULL.
+    values.push_back(parameter.empty() ? "" : parameter.data());
+    lengths.push_back(static_cast<int>(parameter.size()));
+    bytes += parameter.size();
+  }
+  if (bytes > kMostParameterBytes) throw Failure("it is too much for PostgreSQL to take at once");
+  constexpr int kBinary = 1;
+  const std::vector<int> formats(values.size(), kBinary);
+
+  return call([&] {
+    const auto [known, is_new] = prepared_.try_emplace(sql, std::to_string(prepared_.size()));
+    const char* name = known->second.c_str();
+    if (is_new) finish(PQsendPrepare(connection_.get(), name, sql, 0, nullptr), 0);
+    return finish(PQsendQueryPrepared(connection_.get(), name, static_cast<int>(values.size()),
+                                      values.data(), lengths.data(), formats.data(), kBinary),
+                  bytes);
+  });
+}
+
+void Session::execute(const std::string& script) {
+  call([&] { finish(PQsendQuery(connection_.get(), script.c_str()), 0); });
+}
+
+// It blocks, since only then does libpq time each of several hosts and go on to the next.
+void Session::connect() {
+  // The URL overrides what stands before it.
+  const std::array<const char*, 6> keys{"connect_timeout",  "target_session_attrs", "dbname",
+                                        "application_name", "client_encoding",      nullptr};
+  const std::array<const char*, 6> values{
+      "3", "read-write", url_.secret_text().c_str(), settings_.name.c_str(), "UTF8", nullptr};
+  prepared_.clear();
+  connection_.reset();
+  connection_.reset(PQconnectdbParams(keys.data(), values.data(), 1));
+  if (PQstatus(connection_.get()) != CONNECTION_OK) fail();
+  if (PQsetnonblocking(connection_.get(), 1) != 0) fail();
+  // libpq would print them.
+  PQsetNoticeProcessor(
+      connection_.get(), [](void*, const char*) {}, nullptr);
+
+  is_connecting_ = true;
+  execute(kSessionSettings);
+  run(kEndNamesakes, {settings_.name});
+  if (settings_.on_connect) settings_.on_connect(*this);
+  is_connecting_ = false;
+}
+
+void Session::check_objection() const {
+  if (const char* reason = settings_.objection ? settings_.objection() : nullptr)
+    throw Failure(reason);
+}
+
+// Gives the last result. A transaction has committed only once they have all come.
+Rows Session::finish(int was_sent, std::size_t bytes) {
+  PGconn* connection = connection_.get();
+  if (was_sent == 0) fail();
+  const milliseconds patience = settings_.patience + milliseconds(bytes / kBytesPerMillisecond);
+  for (int unsent = 0; (unsent = PQflush(connection)) != 0;) {
+    if (unsent < 0) fail();
+    wait(POLLIN | POLLOUT, patience);
+  }
+  Rows last(nullptr);
+  while (true) {
+    while (PQisBusy(connection) != 0) wait(POLLIN, patience);
+    Rows next(PQgetResult(connection));
+    const PGresult* result = next.result_.get();
+    if (result == nullptr) break;
+    if (PQresultStatus(result) != PGRES_TUPLES_OK && PQresultStatus(result) != PGRES_COMMAND_OK) {
+      const char* message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
+      throw Failure(one_line(message != nullptr ? message : PQresultErrorMessage(result)));
+    }
+    last = std::move(next);
+  }
+  if (PQstatus(connection) != CONNECTION_OK) fail();
+  return last;
+}
+
+void Session::wait(short events, milliseconds patience) {
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  while (!is_ready(connection_.get(), events, kGlanceMilliseconds)) {
+    check_objection();
+    if (std::chrono::steady_clock::now() > deadline) {
+      throw Failure("the database did not answer within " + std::to_string(patience.count()) +
+                    " ms");
+    }
+  }
+  if (PQconsumeInput(connection_.get()) == 0) fail();
+}
+
+void Session::fail() const { throw Failure(one_line(PQerrorMessage(connection_.get()))); }
+
+}  // namespace baize::store::postgres

@@ -1,0 +1,70 @@
+#include "store/postgres_copy.hpp"
+
+#include <string>
+
+#include "store/checksum.hpp"
+#include "store/postgres_schema.hpp"
+#include "store/sqlite_store.hpp"
+
+namespace baize::store::postgres {
+namespace {
+
+void copy_records(Store& source, const std::string& table, std::uint64_t count, Session& target) {
+  constexpr std::size_t kCopiedBytes = std::size_t{4} << 20U;
+  for (std::uint64_t index = 0; index < count;) {
+    Array positions(Array::Of::kBigint), checksums(Array::Of::kBigint), records(Array::Of::kBytea);
+    for (const std::string& record : source.read(table, index, kCopiedBytes)) {
+      positions.add(index);
+      checksums.add(record_checksum(table, index++, record));
+      records.add(record);
+    }
+    target.run(
+        "INSERT INTO baize.records "
+        "SELECT $1::text, * FROM unnest($2::bigint[], $3::bigint[], $4::bytea[])",
+        {table, positions.bytes(), checksums.bytes(), records.bytes()});
+  }
+}
+
+}  // namespace
+
+std::uint64_t copy_file(const std::filesystem::path& file, const Url& url) {
+  // Opening it would make a store of it.
+  if (!std::filesystem::exists(file) ||
+      (std::filesystem::is_regular_file(file) && std::filesystem::is_empty(file))) {
+    throw Failure("the file is missing or empty; give --copy-from the server's SQLite file");
+  }
+  SqliteStore source(file, SqliteStore::Purpose::kCopy);
+  // A copy of a backup is a restore.
+  const std::uint64_t new_generation = source.is_backup() ? random_number() : 0;
+
+  Session target = open_session(url);
+  prepare_schema(target);
+  begin_alone(target);
+  if (!target.run("SELECT FROM baize.heads WHERE listing <> '' LIMIT 1").empty())
+    throw Failure("the database holds tables already; copy into a new one");
+  target.execute("DELETE FROM baize.heads; DELETE FROM baize.records");
+
+  std::uint64_t listed = 0;
+  for (const std::string& table : source.names()) {
+    try {
+      const Head head = source.take(table);
+      const SqliteStore::Entry entry = source.entry(table);
+      target.run(
+          "INSERT INTO baize.heads (name, records, generation, keep_until, listing) "
+          "VALUES ($1::text, $2::bigint, $3::bigint, $4::bigint, $5::bytea)",
+          {table, bigint(head.records),
+           bigint(new_generation != 0 ? new_generation : head.generation), bigint(entry.keep_until),
+           entry.listing});
+      copy_records(source, table, head.records, target);
+      source.release(table);
+      if (!entry.listing.empty()) ++listed;
+    } catch (const Damaged& damage) {
+      throw Failure("table " + table + " is damaged (" + damage.what() +
+                    "), so nothing was copied; see docs/durability.md");
+    }
+  }
+  target.execute("COMMIT");
+  return listed;
+}
+
+}  // namespace baize::store::postgres

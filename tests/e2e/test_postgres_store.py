@@ -1,0 +1,122 @@
+"""Setting up, filling and restoring a PostgreSQL store."""
+
+import hashlib
+import shutil
+
+import pytest
+
+from exchanges import ask
+from operating import CHIP, Link, complaint, run_server
+from test_stored_formats import FIXTURES, check_answers
+
+# Nothing listens on port 1.
+BAD_URLS = {
+    "postgresql://ann:s3cret@127.0.0.1:1/db": "postgresql://ann@127.0.0.1:1/db: connection to",
+    "postgres://127.0.0.1:1/db?password=s3cret": "Connection refused",
+    "postgresql://ann:x@s3cret@127.0.0.1:1/db": "percent-encode",
+    "postgresql://ann:s3cret/x@127.0.0.1:1/db": "percent-encode",
+    "postgresql://ann:s3cret%zz@127.0.0.1:1/db": "percent-encode",
+    "postgresql://127.0.0.1:1?password=x@s3cret": "percent-encode",
+    "postgresql://127.0.0.1:1/db?password=x&s3cret": "percent-encode",
+    "postgresql://ann:s3cret/db": "is not a URL",
+    "postgresql://ann:s3cret@[::1/db": "is not a URL",
+    "postgresql:/ann:s3cret@127.0.0.1:1/db": "is not a URL",
+    "host=127.0.0.1 port=1 password=s3cret": "is not a URL",
+    "postgress://ann:s3cret@127.0.0.1:1/db": "takes no URL but postgresql://",
+}
+
+
+@pytest.mark.parametrize("url", BAD_URLS)
+def test_a_wrong_url_is_explained_without_its_password(url):
+    line = complaint(1, "--store", url)
+    assert BAD_URLS[url] in line and "s3cret" not in line
+
+
+@pytest.mark.parametrize("status, words, cause", [
+    (2, ["URL"], "not expected"),
+    (2, ["--stor=URL"], "not expected"),
+    (2, ["--listen", "URL"], "is not HOST:PORT"),
+    (1, ["--store", "URL", "--backup", "copy.db"], "--backup is for SQLite"),
+    (1, ["--store", "a.db", "--copy-from", "URL"], "--copy-from takes a SQLite file"),
+    (1, ["--store", "a.db", "--copy-from", "b.db"], "--copy-from needs a postgresql://"),
+    (1, ["--new-epochs"], "--new-epochs needs a postgresql://"),
+    (2, ["--new-epochs", "--copy-from", "a.db"], "excludes"),
+    (2, ["--advertise", "0.0.0.0:7340"], "that clients can reach"),
+    (2, ["--lease-seconds", "0.4"], "at least 0.5")])
+def test_wrong_usage_is_explained_without_the_password(status, words, cause):
+    url = next(iter(BAD_URLS))
+    line = complaint(status, *(word.replace("URL", url) for word in words))
+    assert cause in line and "s3cret" not in line
+    assert "s3cret" not in run_server("--help", BAIZE_STORE=url).stdout
+
+
+def test_a_wrong_password_database_or_format_is_refused(postgres, start_node):
+    line = complaint(1, "--store", postgres.url.replace(postgres.PASSWORD, "s3cret"))
+    assert 'password authentication failed for user "baize"' in line and "s3cret" not in line
+    assert 'database "baizes" does not exist' in complaint(1, "--store", postgres.url + "s")
+    assert "holds no Baize store" in complaint(1, "--store", postgres.url, "--new-epochs")
+
+    node = start_node()
+    assert f"(store: postgresql://baize@127.0.0.1:{postgres.port}/baize)" in node.log
+    node.stop()
+    postgres.sql("UPDATE baize.store SET format = 2")
+    assert complaint(1, "--store", postgres.url).endswith(
+        "it is of format 2, and this release reads format 1; use a newer baize-server")
+
+
+def test_a_copy_from_sqlite_keeps_ids_epochs_and_keys(postgres, start_node, start_server, tmp_path):
+    file = shutil.copyfile(FIXTURES / "format-1.sqlite", tmp_path / "baize.db")
+    copy = ["--store", postgres.url, "--copy-from"]
+    assert "missing or empty" in complaint(1, *copy, tmp_path / "none.db")
+    assert not (tmp_path / "none.db").exists()
+    for start, cause in (lambda: start_server(store=file), "another"), (start_node, "is using it"):
+        user = start()
+        assert cause in complaint(1, *copy, file)
+        user.stop()
+
+    damaged = tmp_path / "damaged.db"
+    damaged.write_bytes(file.read_bytes().replace(b"in the journal", b"in the Journal"))
+    assert "table main is damaged" in complaint(1, *copy, damaged)
+
+    assert run_server(*copy, file).stdout.startswith(f"copied 4 table(s) from {file} to ")
+    assert "holds tables already" in complaint(1, *copy, file)
+    check_answers(start_node(), "format-1")
+
+
+def test_a_copy_from_a_sqlite_backup_is_a_restore(postgres, start_node, start_server, tmp_path):
+    server = start_server(store=tmp_path / "a.db")
+    created, = ask(server.address, [{"table": "t", "create_table": {}}])
+    run_server("--store", tmp_path / "a.db", "--backup", tmp_path / "backup.db")
+    epochs = {created["epoch"]}
+    assert run_server("--store", postgres.url, "--copy-from", tmp_path / "backup.db").stdout
+    for restored in start_node(), start_server(store=tmp_path / "backup.db"):
+        epochs.add(ask(restored.address, [{"table": "t", "get_summary": {}}])[0]["epoch"])
+    assert len(epochs) == 3
+
+
+def test_every_version_opens_format_1(postgres, start_node):
+    dump = (FIXTURES / "format-1.sql").read_bytes()
+    assert hashlib.sha256(dump).hexdigest() == (
+        "01e74c49e23be15d0be943e5e7b6385f0b866a0980e38ddc879a38eb81b0c7b7")
+    postgres.sql(dump.decode())
+    check_answers(start_node(), "format-1")
+
+
+def test_a_restored_dump_starts_new_epochs(postgres, start_node, tmp_path):
+    node = start_node()
+    with Link(node.address) as link:
+        old = link.greet().call(table="t", create_table={}).epoch
+        postgres.tool("pg_dump", "--schema=baize", "--exclude-table-data=baize.nodes",
+                      "--format=custom", "--file", tmp_path / "dump")
+        link.call(table="t", change=CHIP)
+    renew = ["--store", postgres.url, "--new-epochs"]
+    assert f"the node {node.address} is using it" in complaint(1, *renew)
+    node.stop()
+
+    postgres.tool("pg_restore", "--clean", "--single-transaction", tmp_path / "dump")
+    assert run_server(*renew).stdout.startswith("gave 1 table(s) new epochs")
+    with Link(start_node().address) as link:
+        stale = link.greet().call(table="t", conditions={"epoch": old}, change=CHIP)
+        assert (stale.refusal.field, stale.sequence) == ("conditions.epoch", 1)
+        link.call(table="t", watch={"from": {"epoch": old, "sequence": 1}})
+        assert link.read().snapshot.epoch == stale.epoch != old
