@@ -5,6 +5,7 @@ project(baize VERSION 0.1.0 LANGUAGES CXX
 # A project that embeds Baize gets the client library alone, and needs none of the server's
 # dependencies.
 option(BAIZE_SERVER "Build baize-server" ${PROJECT_IS_TOP_LEVEL})
+option(BAIZE_INSPECTOR "Build the web client and the inspector, with Node.js" ${BAIZE_SERVER})
 option(BAIZE_COMMAND "Build the baize command and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(BAIZE_INSTALL "Install and package what is built" ${PROJECT_IS_TOP_LEVEL})
 option(BAIZE_TESTS "Build the tests" OFF)

@@ -1,1 +1,4 @@
 add_subdirectory(cpp)
+if(BAIZE_INSPECTOR)
+  add_subdirectory(web)
+endif()

@@ -5,7 +5,7 @@ FROM ${BASE} AS build
 WORKDIR /baize
 # Before the sources, so that an edit to them installs nothing again.
 COPY scripts/lib/common.sh scripts/lib/packages.sh scripts/lib/
-RUN bash -c 'source scripts/lib/common.sh && require build deb'
+RUN bash -c 'source scripts/lib/common.sh && require build node deb'
 COPY . .
 # How many compilers run at once, if not as many as cores and memory allow.
 ARG CMAKE_BUILD_PARALLEL_LEVEL

@@ -5,14 +5,13 @@
 
 # build_programs TARGET...
 build_programs() {
-  require build bench drivers
+  require build node bench drivers
   configure release -DBAIZE_TESTS=OFF -DBAIZE_BENCHMARKS=ON
   compile release --target "$@"
 }
 
 install_colyseus() {
-  # A Node.js from elsewhere serves as well as Debian's.
-  command -v npm >/dev/null || require colyseus
+  require node
   local folder=tests/bench/colyseus
   [[ ! $folder/node_modules/.package-lock.json -nt $folder/package-lock.json ]] || return 0
   say "Installing Colyseus into $folder"

@@ -20,6 +20,7 @@ build  libxxhash-dev       header   xxhash.h
 build  libssl-dev          header   openssl/ssl.h
 build  libcpp-jwt-dev      header   jwt/jwt.hpp
 build  prometheus-cpp-dev  header   prometheus/text_serializer.h
+node   npm                 node     18
 test   libgtest-dev        header   gtest/gtest.h
 test   libgmock-dev        header   gmock/gmock.h
 test   python3-pytest      module   pytest
@@ -29,6 +30,7 @@ test   postgresql          command  initdb
 test   promtool            command  promtool
 test   python3-websocket   module   websocket
 test   python3-jwt         module   jwt
+browser  chromium          command  chromium
 fuzz   clang               command  clang++
 fuzz   libclang-rt-dev     header   sanitizer/asan_interface.h
 fuzz   llvm                command  llvm-symbolizer
@@ -48,7 +50,6 @@ image  iproute2            command  ip
 drivers  python3           module   json
 redis  redis-server        command  redis-server
 geos   libgeos-dev         header   geos_c.h
-colyseus  npm              command  npm
 '
 
 # Prints 12 or 13 on those releases of Debian, and nothing elsewhere.
@@ -68,6 +69,7 @@ is_found() {
   case $1 in
     command) PATH=$PATH:/usr/sbin command -v "$2" ;;
     header) "${CXX:-c++}" -std=c++20 -E -x c++ - <<<"#include <$2>" ;;
+    node) command -v npm && node --eval "process.exit(parseInt(process.versions.node) < $2 ? 1 : 0)" ;;
     module) /usr/bin/python3 -c "import $2" ;;
   esac &>/dev/null
 }
@@ -116,7 +118,12 @@ require() {
   release=$(debian_release)
   while read -r group package kind name; do
     [[ -n $group && " $* " == *" $group "* ]] || continue
-    if [[ -z $release ]]; then
+    if [[ $kind == node ]] && is_found node "$name"; then
+      # A Node.js from elsewhere serves as well as Debian's, and may conflict with it.
+      continue
+    elif [[ -z $release && $kind == node ]]; then
+      missing+=("Node.js $name or later, with npm (Debian's $package)")
+    elif [[ -z $release ]]; then
       is_found "$kind" "$name" || missing+=("the $kind $name (Debian's $package)")
     elif [[ $release:$package == 12:promtool ]]; then
       unpack_promtool

@@ -1,0 +1,48 @@
+// Generates the messages from proto/, and compiles the client into dist/.
+// PROTOC names protoc, if it is not on the PATH.
+
+import { execFileSync } from "node:child_process";
+import { mkdirSync, readdirSync, rmSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+
+process.chdir(fileURLToPath(new URL(".", import.meta.url)));
+
+const PROTO = "../../proto";
+const GENERATOR_OPTIONS = [
+  "forceLong=number",
+  "env=browser",
+  "importSuffix=.js",
+  "outputJsonMethods=false",
+  "removeEnumPrefix=true",
+  "unrecognizedEnum=false",
+  "useExactTypes=false",
+];
+
+function run(program, ...words) {
+  try {
+    execFileSync(program, words, { stdio: "inherit" });
+  } catch (error) {
+    console.error(error.code === "ENOENT" ? `${program} is not installed` : error.message);
+    process.exit(1);
+  }
+}
+
+function empty(folder) {
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder);
+}
+
+empty("src/generated");
+run(
+  process.env.PROTOC ?? "protoc",
+  "--plugin=node_modules/.bin/protoc-gen-ts_proto",
+  "--ts_proto_out=src/generated",
+  `--ts_proto_opt=${GENERATOR_OPTIONS.join(",")}`,
+  `--proto_path=${PROTO}`,
+  ...readdirSync(`${PROTO}/baize/v1`)
+    .filter((name) => name.endsWith(".proto"))
+    .map((name) => `baize/v1/${name}`),
+);
+
+empty("dist");
+run(process.execPath, "node_modules/typescript/bin/tsc");

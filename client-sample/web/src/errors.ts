@@ -1,0 +1,43 @@
+import { Code, Refusal } from "./protocol.js";
+
+/**
+ * How a request failed.
+ * - `refused`: the server turned it down, or the client did before sending it. It was not applied.
+ * - `unreachable`: a command was never sent, or a query got no answer. Nothing was applied.
+ * - `unknown`: the command may have been applied, or may yet be.
+ */
+export type Outcome = "refused" | "unreachable" | "unknown";
+
+/** What the client's promises reject with. The message may quote users' text: show it as text. */
+export class BaizeError extends Error {
+  override readonly name = "BaizeError";
+
+  constructor(
+    readonly outcome: Outcome,
+    /** The server's, or one that the client wrote where the server gave none. */
+    readonly refusal: Refusal,
+  ) {
+    super(describe(refusal));
+  }
+
+  get code(): Code {
+    return this.refusal.code;
+  }
+}
+
+/** The refusal's message, and its field if the message does not name it. */
+export function describe({ message, field }: Refusal): string {
+  return message.includes(field) ? message : `${field}: ${message}`;
+}
+
+export function refusal(code: Code, message: string, field = ""): Refusal {
+  return Refusal.create({ code, message, field });
+}
+
+export function unavailable(message: string): Refusal {
+  return Refusal.create({ code: Code.UNAVAILABLE, message, retryable: true });
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
