@@ -6,6 +6,7 @@ add_library(baize_client STATIC
   library/inspect.cpp
   library/link.cpp
   library/mirror.cpp
+  library/nodes.cpp
   library/pipeline.cpp
   library/requests.cpp
   library/result.cpp

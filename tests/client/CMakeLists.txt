@@ -1,5 +1,6 @@
 baize_add_test(client_session_test
-  SOURCES access_test.cpp connection_test.cpp mirror_test.cpp request_test.cpp watch_test.cpp
+  SOURCES access_test.cpp connection_test.cpp mirror_test.cpp node_test.cpp request_test.cpp
+          watch_test.cpp
   LIBRARIES baize_client)
 
 # The example in the docs is compiled from the page itself, so that it cannot go stale.

@@ -40,8 +40,9 @@ Ids ids_of(const Messages& messages) {
 
 class Script {
  public:
-  explicit Script(const Options& options = {}, std::uint64_t seed = 1)
-      : session(options, std::mt19937_64(seed)) {}
+  explicit Script(const Options& options = {}, std::uint64_t seed = 1,
+                  const std::vector<std::string>& addresses = {})
+      : session(options, std::mt19937_64(seed), addresses) {}
 
   // Advances until the session has nothing left to do at this time.
   void settle() {
@@ -70,7 +71,7 @@ class Script {
   std::vector<v1::Request> sent() {
     settle();
     std::string bytes;
-    session.take_output(bytes);
+    session.take_output(number(), bytes);
     std::vector<v1::Request> requests;
     for (std::string_view rest = bytes; !rest.empty();) {
       const wire::Frame frame = wire::peek_frame(rest, rest.size());
@@ -96,7 +97,7 @@ class Script {
   }
 
   void say(const std::string& text) {
-    session.received(frame(text));
+    session.received(number(), frame(text));
     settle();
   }
 
@@ -112,7 +113,7 @@ class Script {
   void open() {
     settle();
     while (session.wanted_connection() == 0) skip();
-    session.opened();
+    session.opened(number());
     EXPECT_EQ(only_sent().hello().version(), 1U);
   }
 
@@ -122,7 +123,7 @@ class Script {
   }
 
   void cut() {
-    session.closed("cut");
+    session.closed(number(), "cut");
     settle();
   }
 
@@ -140,6 +141,12 @@ class Script {
     return results.at(label).outcome;
   }
 
+  [[nodiscard]] std::uint64_t number() const {
+    return connection != 0 ? connection : session.wanted_connection();
+  }
+
+  // The one to play, where the session wants several.
+  std::uint64_t connection = 0;
   Time now = std::chrono::hours(1);
   v1::Limits limits = parse<v1::Limits>(
       "request_bytes: 1000 frame_bytes: 100000 requests_in_flight: 100 key_milliseconds: 900000");

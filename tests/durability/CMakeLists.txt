@@ -1,8 +1,8 @@
 find_package(spdlog REQUIRED)
 
 baize_add_test(durability_test THREADS
-  SOURCES audit.cpp crowd.cpp kill_test.cpp server_process.cpp server_test.cpp
-  LIBRARIES baize_client baize_net baize_faulty_disk spdlog::spdlog)
+  SOURCES audit.cpp cluster_test.cpp crowd.cpp kill_test.cpp server_process.cpp server_test.cpp
+  LIBRARIES baize_client baize_net baize_faulty_disk baize_test_database spdlog::spdlog)
 target_compile_definitions(durability_test
   PRIVATE BAIZE_SERVER_PROGRAM="$<TARGET_FILE:baize-server>")
 add_dependencies(durability_test baize-server)

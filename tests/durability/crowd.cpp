@@ -18,13 +18,13 @@ constexpr int kInFlight = 8;
 
 }  // namespace
 
-Crowd::Crowd(std::string address, std::uint64_t seed)
-    : address_(std::move(address)), random_(seed) {
+Crowd::Crowd(std::string address, std::uint64_t seed, std::vector<std::string> names)
+    : address_(std::move(address)), names_(std::move(names)), random_(seed) {
   const auto join = [this]() -> Client& {
     return *clients_.emplace_back(std::make_unique<Client>(loop_, address_, kEager));
   };
   Client& reader = join();
-  for (const char* name : {"a", "b"}) {
+  for (const std::string& name : names_) {
     tables_[name] = {};
     EXPECT_TRUE(reader.call(client::create_table(name)).accepted());
     read(reader, name);
@@ -39,7 +39,7 @@ Crowd::Crowd(std::string address, std::uint64_t seed)
 void Crowd::write(Client& client) {
   if (is_finishing_) return;
   const auto spot = [this] { return static_cast<double>(random_() % 100) / 10; };
-  const std::string name = random_() % 2 == 0 ? "a" : "b";
+  const std::string name = names_[random_() % names_.size()];
   const std::uint64_t value = ++sent_;
   const bool clears = random_() % 150 == 0;
   v1::Request request = client::place(name, {spot(), spot(), 1, value});
@@ -100,8 +100,8 @@ void Crowd::run_until_disconnected() {
   });
 }
 
-void Crowd::expect_nothing_lost() {
-  Client auditor(address_, kEager);
+void Crowd::expect_nothing_lost(const std::string& address) {
+  Client auditor(address, kEager);
   for (auto& [name, table] : tables_) {
     const Result result = auditor.call(client::get_summary(name));
     ASSERT_TRUE(result.accepted()) << client::describe(result.refusal());

@@ -18,15 +18,16 @@ namespace baize::durability {
 // How long a test waits for what must happen. It only keeps a failure from hanging.
 inline constexpr std::chrono::seconds kPatience{60};
 inline const client::Options kEager{.request_timeout = kPatience,
+                                    .failover_timeout = std::chrono::seconds(1),
                                     .shortest_pause = std::chrono::milliseconds(1),
                                     .longest_pause = std::chrono::milliseconds(8)};
 
-// Real clients that keep two tables busy: writers, a reader and watchers. They run only inside
+// Real clients that keep tables busy: writers, a reader and watchers. They run only inside
 // these calls, and all that they hear is audited.
 class Crowd {
  public:
   // Creates the tables.
-  Crowd(std::string address, std::uint64_t seed);
+  Crowd(std::string address, std::uint64_t seed, std::vector<std::string> names = {"a", "b"});
 
   void run_for(client::Duration duration) { loop_.run_for(duration); }
   void run_until(const std::function<bool()>& done);
@@ -36,7 +37,8 @@ class Crowd {
   void run_until_disconnected();
 
   // Checks, before any retry could hide a loss, that a new server has all that clients have heard.
-  void expect_nothing_lost();
+  void expect_nothing_lost() { expect_nothing_lost(address_); }
+  void expect_nothing_lost(const std::string& address);
   // Lets every command end, and checks the whole history, the tables and the mirrors.
   void finish();
 
@@ -55,6 +57,7 @@ class Crowd {
   void watch(client::Client& client, const std::string& name, bool include_covered);
 
   std::string address_;
+  std::vector<std::string> names_;
   std::mt19937_64 random_;
   std::map<std::string, Table> tables_;
   std::uint64_t sent_ = 0;

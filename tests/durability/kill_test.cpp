@@ -6,7 +6,6 @@
 #include <chrono>
 #include <csignal>
 #include <cstdint>
-#include <cstdlib>
 #include <iostream>
 #include <random>
 #include <string>
@@ -14,17 +13,13 @@
 
 #include "durability/crowd.hpp"
 #include "durability/server_process.hpp"
+#include "durability/setting.hpp"
 #include "store/scratch.hpp"
 
 namespace baize::durability {
 namespace {
 
 using std::chrono::microseconds;
-
-std::uint64_t setting(const char* variable, std::uint64_t preset) {
-  const char* text = std::getenv(variable);
-  return text == nullptr ? preset : std::stoull(text);
-}
 
 TEST(Kill, LosesNothingAndRepeatsNothing) {
   const std::uint64_t kills = setting("BAIZE_TEST_KILLS", 8);

@@ -69,9 +69,13 @@ void ServerProcess::wait_until_listening() {
   throw std::runtime_error("the server did not start:\n" + store::read_file(log_));
 }
 
-void ServerProcess::end(int signal) {
+void ServerProcess::send(int signal) const {
   if (process_ == 0) throw std::logic_error("the server is not running");
   kill(process_, signal);
+}
+
+void ServerProcess::end(int signal) {
+  send(signal);
   int status = 0;
   waitpid(std::exchange(process_, 0), &status, 0);
   if (signal == SIGKILL ? WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL : status == 0) return;

@@ -8,7 +8,8 @@
 
 namespace baize::durability {
 
-// A baize-server process with its store in `folder`. It takes a free port at first, and keeps it.
+// A baize-server process with its store in `folder`, unless the options name another. It takes a
+// free port at first, and keeps it.
 class ServerProcess {
  public:
   ServerProcess(const std::filesystem::path& folder, std::vector<std::string> options);
@@ -23,6 +24,7 @@ class ServerProcess {
     launch();
     wait_until_listening();
   }
+  void send(int signal) const;
   // Sends the signal, and waits. Throws, with the log, if the server ends in any other way.
   void end(int signal);
 

@@ -160,3 +160,25 @@ def test_while_the_database_is_away_nothing_is_served_and_then_all_resumes(
         wait_until(lambda: get(node, "/readyz").status == 200, "a node to be ready")
         assert "the database is out of reach: " in node.log and postgres.PASSWORD not in node.log
     assert settled(client, **bet).sequence == 2
+
+
+def test_the_command_follows_a_table_through_a_takeover(start_node, postgres, connect):
+    a, b, c = (start_node(lease=1) for _ in range(3))
+    connect(a.address)("create", "t")
+    watcher = connect(b.address).watch("t")
+    bet = ["place", "t", 0, 0, 1, "--key", "bet"]
+    connect(c.address)(*bet)
+    watcher.wait_for_event("dropped")
+
+    owner = next(node for node in (a, b, c) if node.address == postgres.owner("t"))
+    owner.kill()
+    baize = connect(f"{a.address},{b.address}, {c.address}")
+    baize(*bet)
+    baize("place", "t", 5, 5, 1)
+    assert [chip["id"] for chip in baize.csv("chips", "t")] == ["1", "2"]
+    wait_until(lambda: watcher.events()[-1]["sequence"] == 3, "the watch to go on")
+
+    for node in {a, b, c} - {owner}:
+        node.stop()
+    assert f"no node of {baize.address} will serve: cannot connect to" in baize.error(1, "tables")
+    assert "HOST:PORT" in connect(f"{a.address},").error(2, "tables")

@@ -69,6 +69,13 @@ TEST(Address, RefusesAnythingElse) {
   }
 }
 
+TEST(Address, ListsHaveCommasAndNoEmptyPart) {
+  EXPECT_EQ(split_addresses("a:1,[::1]:2,  b:3"),
+            (std::vector<std::string>{"a:1", "[::1]:2", "b:3"}));
+  for (const char* text : {"", ",", "a:1,", "a:1, ", ",a:1", "a:1,,b:2", "a,b:2", "a:1 b:2"})
+    EXPECT_TRUE(split_addresses(text).empty()) << text;
+}
+
 TEST(Text, IsUtf8OnlyInItsStrictForm) {
   for (const std::string_view text : {""sv, "a\0b"sv, "zoë 庄 🎲"sv, "\xF4\x8F\xBF\xBF"sv})
     EXPECT_TRUE(is_utf8(text)) << text;

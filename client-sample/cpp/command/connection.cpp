@@ -92,7 +92,9 @@ std::string Connection::explain(const v1::Refusal& refusal) const {
   if (!from_loss) return in_users_terms(refusal, arguments_);
   std::string reason = bare_message(loss_);
   if (loss_.field().ends_with(".token")) reason.insert(0, "the token ");
-  if (reason.find(address_) == std::string::npos) {
+  if (address_.find(',') != std::string::npos) {
+    reason = fmt::format("no node of {} will serve: {}", address_, reason);
+  } else if (reason.find(address_) == std::string::npos) {
     reason =
         fmt::format("{} {}: {}", ever_connected_ ? "lost the connection to" : "cannot connect to",
                     address_, reason);

@@ -35,7 +35,8 @@ Command program() {
 }
 
 std::vector<GlobalOption> global_options() {
-  return {{option("--server", "HOST:PORT", "The server"), wire::kDefaultAddress},
+  return {{option("--server", "HOST:PORT", "The server, or several nodes with commas between"),
+           wire::kDefaultAddress},
           {option("--token", "TOKEN", "An access token"), ""},
           {option("--secret-file", "FILE", "The server's secret, to act as a dealer"), ""},
           {Parameter{"--tls", "Connect with TLS"}, ""},
@@ -50,7 +51,8 @@ void invoke(const Invocation& invocation) {
           .choice<Format>(
               {{"table", Format::kTable}, {"csv", Format::kCsv}, {"json", Format::kJson}});
   const Word& address = arguments.at("--server");
-  if (!wire::parse_address(address.bytes())) address.refuse("HOST:PORT, such as 127.0.0.1:7340");
+  if (wire::split_addresses(address.bytes()).empty())
+    address.refuse("HOST:PORT, such as 127.0.0.1:7340");
 
   Connection server(arguments);
   Context context{server, {std::cout, format, isatty(STDOUT_FILENO) != 0}};

@@ -3,6 +3,7 @@
 #include <optional>
 #include <stdexcept>
 #include <utility>
+#include <vector>
 
 #include "baize/client/session.hpp"
 #include "baize/wire/address.hpp"
@@ -13,13 +14,13 @@
 namespace baize::client {
 namespace {
 
-wire::Address parse(std::string_view text) {
-  std::optional<wire::Address> address = wire::parse_address(text);
-  if (!address) {
+std::vector<std::string> parse(std::string_view text) {
+  std::vector<std::string> addresses = wire::split_addresses(text);
+  if (addresses.empty()) {
     throw std::invalid_argument("'" + wire::printable(text) + "' is not an address such as " +
                                 std::string(wire::kDefaultAddress));
   }
-  return std::move(*address);
+  return addresses;
 }
 
 struct Walk {

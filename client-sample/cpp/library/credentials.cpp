@@ -15,8 +15,7 @@ constexpr std::uint64_t kLongestLifeMilliseconds = std::uint64_t{365} * 24 * 360
 
 }  // namespace
 
-void Credentials::set(std::string token) {
-  token_ = std::move(token);
+void Credentials::token_changed() {
   if (token_ != offered_) renew_at_ = kAtOnce;
 }
 

@@ -10,12 +10,13 @@
 
 namespace baize::client::detail {
 
-// The newest token, whether the server has seen it, and when to look for another.
+// Whether one connection's server has seen the newest token, and when to look for another.
 class Credentials {
  public:
-  explicit Credentials(const Options& options) : options_(options), token_(options.token) {}
+  // All of a client's connections share `token`.
+  Credentials(const Options& options, std::string& token) : options_(options), token_(token) {}
 
-  void set(std::string token);
+  void token_changed();
   // These two may run the user's callback. The second gives a token if there is a new one to send.
   std::string for_hello();
   std::optional<std::string> for_renewal(Time now);
@@ -33,7 +34,7 @@ class Credentials {
   void plan_renewal(Time now);
 
   const Options& options_;
-  std::string token_;
+  std::string& token_;
   // The last that was sent.
   std::string offered_;
   Time expires_at_ = kNever;

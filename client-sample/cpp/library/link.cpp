@@ -21,6 +21,7 @@
 #include <utility>
 #include <vector>
 
+#include "baize/wire/address.hpp"
 #include "exclusive.hpp"
 #include "timing.hpp"
 #include "tls.hpp"
@@ -67,8 +68,10 @@ std::string explain(error_code error) {
 // session and wake its link, so none of the user's handlers runs inside Asio.
 class Stream : public std::enable_shared_from_this<Stream> {
  public:
-  Stream(asio::io_context& context, Link& link, const wire::Address& address, const TlsContext& tls)
+  Stream(asio::io_context& context, Link& link, std::uint64_t number, const wire::Address& address,
+         const TlsContext& tls)
       : link_(&link),
+        number_(number),
         host_(address.host),
         address_(wire::to_string(address)),
         resolver_(context),
@@ -94,7 +97,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   void pump(Session& session) {
     if (!open_) return;
     if (!writing_) {
-      session.take_output(output_);
+      session.take_output(number_, output_);
       if (!output_.empty()) write();
     }
     if (!reading_) read();
@@ -117,7 +120,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
     if (link_ == nullptr) return false;
     if (!error) return true;
     open_ = false;
-    link_->edit_session().closed(what + address_ + ": " + explain(error));
+    link_->edit_session().closed(number_, what + address_ + ": " + explain(error));
     return false;
   }
 
@@ -137,7 +140,8 @@ class Stream : public std::enable_shared_from_this<Stream> {
   void shake_hands(Secured& secured) {
     SSL* connection = secured.native_handle();
     if (!expect_host(connection, host_)) {
-      link_->edit_session().closed("no certificate can be for the address " + address_, "address");
+      link_->edit_session().closed(number_, "no certificate can be for the address " + address_,
+                                   "address");
       return;
     }
     secured.async_handshake(
@@ -145,7 +149,8 @@ class Stream : public std::enable_shared_from_this<Stream> {
           if (self->link_ == nullptr) return;
           if (error) {
             TlsFault fault = explain_handshake(connection, self->address_, explain(error));
-            self->link_->edit_session().closed(std::move(fault.reason), std::move(fault.field));
+            self->link_->edit_session().closed(self->number_, std::move(fault.reason),
+                                               std::move(fault.field));
           } else {
             self->report_open();
           }
@@ -154,7 +159,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
 
   void report_open() {
     open_ = true;
-    link_->edit_session().opened();
+    link_->edit_session().opened(number_);
   }
 
   void read() {
@@ -162,7 +167,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
     auto done = [self = shared_from_this()](error_code error, std::size_t bytes) {
       if (!self->goes_on(error, "lost the connection to ")) return;
       self->reading_ = false;
-      self->link_->edit_session().received({self->input_.data(), bytes});
+      self->link_->edit_session().received(self->number_, {self->input_.data(), bytes});
       if (bytes == self->input_.size()) self->input_.resize(std::min(2 * bytes, kMostReadBytes));
     };
     if (secured_) {
@@ -189,6 +194,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
 
   // Null once dropped.
   Link* link_;
+  std::uint64_t number_;
   std::string host_;
   std::string address_;
   tcp::resolver resolver_;
@@ -212,11 +218,11 @@ struct Schedule {
 
 class TcpLink final : public Link, public std::enable_shared_from_this<TcpLink> {
  public:
-  TcpLink(Schedule& schedule, wire::Address address, TlsContext tls, const Options& options)
+  TcpLink(Schedule& schedule, const std::vector<std::string>& addresses, TlsContext tls,
+          const Options& options)
       : schedule_(schedule),
-        address_(std::move(address)),
         tls_(std::move(tls)),
-        session_(options, random_bits),
+        session_(options, random_bits, addresses),
         timer_(schedule.context) {}
 
   [[nodiscard]] const Session& session() const override { return session_; }
@@ -256,18 +262,25 @@ class TcpLink final : public Link, public std::enable_shared_from_this<TcpLink> 
       throw;
     }
     follow_session();
-    if (stream_) stream_->pump(session_);
+    for (const auto& [number, stream] : streams_) stream->pump(session_);
     set_timer(session_.next_advance());
   }
 
   void follow_session() {
-    if (connection_ == session_.wanted_connection()) return;
-    connection_ = session_.wanted_connection();
-    if (stream_) stream_->drop(session_.state() != ConnectionState::kClosed);
-    stream_.reset();
-    if (connection_ == 0) return;
-    stream_ = std::make_shared<Stream>(schedule_.context, *this, address_, tls_);
-    stream_->open(address_);
+    const std::vector<Session::Wanted>& wanted = session_.wanted_connections();
+    std::erase_if(streams_, [&](const auto& entry) {
+      const auto is_it = [&entry](const Session::Wanted& one) { return one.number == entry.first; };
+      if (std::any_of(wanted.begin(), wanted.end(), is_it)) return false;
+      entry.second->drop(session_.state() != ConnectionState::kClosed);
+      return true;
+    });
+    for (const auto& [number, text] : wanted) {
+      std::shared_ptr<Stream>& stream = streams_[number];
+      if (stream) continue;
+      const wire::Address address = wire::parse_address(text).value();
+      stream = std::make_shared<Stream>(schedule_.context, *this, number, address, tls_);
+      stream->open(address);
+    }
   }
 
   // Deadlines mostly move away, so the timer is left to ring early rather than set at every step.
@@ -287,11 +300,9 @@ class TcpLink final : public Link, public std::enable_shared_from_this<TcpLink> 
   }
 
   Schedule& schedule_;
-  wire::Address address_;
   TlsContext tls_;
   Session session_;
-  std::uint64_t connection_ = 0;
-  std::shared_ptr<Stream> stream_;
+  std::map<std::uint64_t, std::shared_ptr<Stream>> streams_;
   asio::steady_timer timer_;
   Time rings_at_ = kNever;
   bool awake_ = false;
@@ -299,9 +310,10 @@ class TcpLink final : public Link, public std::enable_shared_from_this<TcpLink> 
 
 class AsioReactor final : public Reactor {
  public:
-  std::shared_ptr<Link> link(wire::Address address, const Options& options) override {
+  std::shared_ptr<Link> link(const std::vector<std::string>& addresses,
+                             const Options& options) override {
     auto link = std::make_shared<TcpLink>(
-        schedule_, std::move(address), options.tls ? tls_context(*options.tls) : nullptr, options);
+        schedule_, addresses, options.tls ? tls_context(*options.tls) : nullptr, options);
     link->wake();
     return link;
   }

@@ -4,10 +4,11 @@
 
 #include <functional>
 #include <memory>
+#include <string>
+#include <vector>
 
 #include "baize/client/options.hpp"
 #include "baize/client/session.hpp"
-#include "baize/wire/address.hpp"
 
 namespace baize::client::detail {
 
@@ -23,7 +24,7 @@ class Link {
   virtual Session& edit_session() = 0;
   // Acts on a session's close without waiting for the loop to run, unless it is running.
   virtual void settle() = 0;
-  // Drops the connection, and runs no handler from here on.
+  // Drops the connections, and runs no handler from here on.
   virtual void abandon() = 0;
 };
 
@@ -37,7 +38,8 @@ class Reactor {
   Reactor& operator=(const Reactor&) = delete;
   virtual ~Reactor() = default;
 
-  virtual std::shared_ptr<Link> link(wire::Address address, const Options& options) = 0;
+  virtual std::shared_ptr<Link> link(const std::vector<std::string>& addresses,
+                                     const Options& options) = 0;
   virtual void poll() = 0;
   virtual bool run_until(const std::function<bool()>& done, Duration timeout) = 0;
 };

@@ -14,6 +14,8 @@ namespace {
 
 // Enough for a full write. What stays queued behind it is known not to have been sent.
 constexpr std::size_t kOutputBytes = std::size_t{256} * 1024;
+// Forgetting them all costs each table one redirect.
+constexpr std::size_t kMostRoutes = 100'000;
 
 // 90 random bits, in as many letters as std::string holds without allocating.
 std::string draw_name(const Random& random) {
@@ -33,10 +35,36 @@ v1::Reply reply_with(v1::Refusal reason) {
   return reply;
 }
 
+v1::Refusal of_another_subject() {
+  return refusal(v1::CODE_OUTCOME_UNKNOWN, "it was sent as another subject");
+}
+
+// One place is kept for a ping, which a server that had stopped reading would never answer.
+bool has_room(const Node& node) {
+  return node.limits && node.output.size() < kOutputBytes &&
+         (node.owed == 0 || node.owed + 1 < node.limits->requests_in_flight());
+}
+
 }  // namespace
 
-Pipeline::Pipeline(const Options& options, const Random& random)
-    : options_(options), random_(random), name_(draw_name(random)) {}
+Pipeline::Pipeline(const Options& options, const Random& random, Nodes& nodes)
+    : options_(options), random_(random), nodes_(nodes), name_(draw_name(random)) {}
+
+Pipeline::Lane& Pipeline::lane_for(const v1::Request& request) {
+  const auto [place, is_new] = lanes_.try_emplace(request.table());
+  Lane& lane = place->second;
+  if (!is_new) return lane;
+  const auto route = routes_.find(request.table());
+  lane.node = route != routes_.end() && route->second->limits ? route->second : usual_;
+  // A node keeps the tables that it creates.
+  if (request.has_create_table() && (lane.next = nodes_.for_new_table()) != nullptr) {
+    lane.is_directed = true;
+    lane.failures = 1;
+    lane.retry_at = kAtOnce;
+    stalled_.emplace(request.table(), &lane);
+  }
+  return lane;
+}
 
 std::uint64_t Pipeline::add(v1::Request request, ResultHandler on_result) {
   const std::uint64_t id = next_id_++;
@@ -48,7 +76,7 @@ std::uint64_t Pipeline::add(v1::Request request, ResultHandler on_result) {
   entry.request = std::move(request);
   entry.request.set_id(id);
   entry.on_result = std::move(on_result);
-  entry.lane = &lanes_[entry.request.table()];
+  entry.lane = &lane_for(entry.request);
   entry.lane->ids.insert(entry.lane->ids.end(), id);
   entry.own_key = is_command(entry.request) && entry.request.key().name().empty();
   if (entry.own_key) {
@@ -60,8 +88,8 @@ std::uint64_t Pipeline::add(v1::Request request, ResultHandler on_result) {
     give_up(place, Outcome::kRefused, std::move(*fault));
   } else if (closed_) {
     give_up(place, Outcome::kUnreachable, *closed_);
-  } else if (limits_) {
-    ready_.push(id);
+  } else if (entry.lane->node != nullptr) {
+    entry.lane->node->ready.push(id);
   }
   return id;
 }
@@ -84,53 +112,77 @@ void Pipeline::delay(std::uint64_t id, unsigned failures, Time now) {
   stalled_.emplace(place->second.request.table(), place->second.lane);
 }
 
-void Pipeline::connected(const v1::Welcome& welcome) {
-  limits_ = welcome.limits();
-  pace_.set(welcome.limits());
+void Pipeline::connected(Node& node, const v1::Welcome& welcome) {
+  node.limits = welcome.limits();
+  node.pace.set(welcome.limits());
   // A key belongs to its subject, so under another one a command could be applied twice.
   if (std::exchange(subject_, welcome.subject()) != welcome.subject()) {
+    ++subjects_;
     for (auto next = entries_.begin(); next != entries_.end();) {
       const auto place = next++;
-      if (!place->second.in_doubt) continue;
-      give_up(place, Outcome::kUnknown,
-              refusal(v1::CODE_OUTCOME_UNKNOWN, "it was sent as another subject"));
+      if (place->second.in_doubt) give_up(place, Outcome::kUnknown, of_another_subject());
     }
   }
-  for (const auto& [id, entry] : entries_) ready_.push(id);
+  node.subject = subjects_;
+  if (usual_ == nullptr) usual_ = &node;
+  for (auto& [table, lane] : lanes_) {
+    if (lane.next == &node && lane.awaits_next) lane.retry_at = kAtOnce;
+    if (lane.node != nullptr) continue;
+    lane.node = &node;
+    for (const std::uint64_t id : lane.ids) node.ready.push(id);
+  }
 }
 
-void Pipeline::disconnected(const v1::Refusal& reason) {
-  limits_.reset();
-  owed_ = 0;
-  ready_ = {};
+void Pipeline::disconnected(Node& node, const v1::Refusal& reason, Time now) {
+  node.limits.reset();
+  node.owed = 0;
+  node.ready = {};
+  node.output = {};
   last_failure_ = reason.message();
+  if (usual_ == &node) usual_ = nodes_.any_connected();
   for (auto& [id, entry] : entries_) {
+    if (entry.lane->node != &node) continue;
     if (entry.in_flight && is_command(entry.request)) entry.in_doubt = true;
     entry.in_flight = false;
-    entry.lane->in_flight = 0;
+    if (usual_ != nullptr) usual_->ready.push(id);
+  }
+  for (auto& [table, lane] : lanes_) {
+    if (lane.node == &node) {
+      lane.node = usual_;
+      lane.in_flight = 0;
+    }
+    if (lane.next == &node) {
+      lane.next = nullptr;
+      lane.awaits_next = lane.is_directed = false;
+      lane.retry_at = after_failover_pause(lane, now);
+    }
   }
 }
 
 void Pipeline::close(const v1::Refusal& reason) {
-  disconnected(reason);
+  for (const auto& node : nodes_) disconnected(*node, reason, {});
   closed_ = reason;
   while (!entries_.empty()) give_up(entries_.begin(), Outcome::kUnreachable, reason);
 }
 
-void Pipeline::on_reply(v1::Reply reply, Time now) {
-  if (owed_ > 0) --owed_;
+void Pipeline::on_reply(Node& node, v1::Reply reply, Time now) {
+  if (node.owed > 0) --node.owed;
+  node.was_silent = false;
   const auto place = entries_.find(reply.id());
-  if (place == entries_.end() || !place->second.in_flight) return;
+  if (place == entries_.end() || !place->second.in_flight || place->second.lane->node != &node)
+    return;
   Entry& entry = place->second;
   entry.in_flight = false;
   --entry.lane->in_flight;
 
   const v1::Code code = reply.refusal().code();
-  if (code == v1::CODE_RATE_LIMITED) pace_.exhaust(now);
-  if (code == v1::CODE_OUTCOME_UNKNOWN || reply.refusal().retryable()) {
+  if (code == v1::CODE_RATE_LIMITED) node.pace.exhaust(now);
+  // Two addresses can lead to one node, which then keeps the newer connection alone.
+  const bool has_twin = code == v1::CODE_SUPERSEDED && nodes_.count() > 1;
+  if (code == v1::CODE_OUTCOME_UNKNOWN || has_twin || reply.refusal().retryable()) {
     if (code == v1::CODE_OUTCOME_UNKNOWN && is_command(entry.request)) entry.in_doubt = true;
     entry.last_refusal = reply.refusal();
-    stall(entry, now);
+    stall(entry, reply.refusal(), now);
     return;
   }
 
@@ -144,19 +196,57 @@ void Pipeline::on_reply(v1::Reply reply, Time now) {
   }
 }
 
-void Pipeline::stall(Entry& entry, Time now) {
+void Pipeline::stall(Entry& entry, const v1::Refusal& reason, Time now) {
   Lane& lane = *entry.lane;
   // The refusals of requests that were in flight together are one failure.
   if (lane.failures > 0 && lane.probe != entry.request.id()) return;
-  lane.retry_at = after(now, pause(options_, ++lane.failures, random_));
+  ++lane.failures;
   stalled_.emplace(entry.request.table(), &lane);
+
+  const bool is_redirect = reason.code() == v1::CODE_MOVED;
+  if (is_redirect) lane.next = nodes_.named(reason.owner().address());
+  // It may be this node alone that is cut off from the store.
+  if (reason.code() == v1::CODE_UNAVAILABLE)
+    lane.next = nodes_.other_than(*lane.node, lane.turns++);
+  if (lane.next == nullptr || lane.next == lane.node) {
+    lane.next = nullptr;
+    lane.retry_at = after(now, pause(options_, lane.failures, random_));
+  } else {
+    // One redirect is no sign of trouble, and two in a row are.
+    lane.retry_at = is_redirect && !lane.is_directed ? now : after_failover_pause(lane, now);
+    lane.is_directed = is_redirect;
+  }
+}
+
+// A dead node's tables come free at a moment that only asking reveals.
+Time Pipeline::after_failover_pause(const Lane& lane, Time now) const {
+  return after(now, pause(options_, lane.failures, random_, glance(options_)));
+}
+
+// Gives false while the lane waits for a connection.
+bool Pipeline::turn(const std::string& table, Lane& lane, Time now) {
+  if (lane.next->limits) {
+    if (!lane.is_directed && usual_ == lane.node) usual_ = lane.next;
+    if (routes_.size() >= kMostRoutes) routes_.clear();
+    routes_[table] = lane.node = lane.next;
+  } else if (!lane.awaits_next) {
+    lane.awaits_next = lane.next->is_wanted = true;
+    lane.retry_at = after(now, glance(options_));
+    return false;
+  } else {
+    lane.is_directed = false;
+  }
+  lane.next = nullptr;
+  lane.awaits_next = false;
+  return true;
 }
 
 void Pipeline::resume(const Entry& entry) {
   entry.lane->failures = 0;
   entry.lane->probe = 0;
+  entry.lane->is_directed = false;
   stalled_.erase(entry.request.table());
-  for (const std::uint64_t id : entry.lane->ids) ready_.push(id);
+  for (const std::uint64_t id : entry.lane->ids) entry.lane->node->ready.push(id);
 }
 
 void Pipeline::start_timeouts(Time now) {
@@ -175,43 +265,52 @@ void Pipeline::expire(Time now) {
 void Pipeline::time_out(Entries::iterator place) {
   const Entry& entry = place->second;
   if (entry.last_refusal && !entry.in_flight) {
-    give_up(place, Outcome::kRefused, *entry.last_refusal);
+    v1::Refusal reason = *entry.last_refusal;
+    if (reason.code() == v1::CODE_MOVED && !last_failure_.empty())
+      reason.mutable_message()->append(" (" + last_failure_ + ")");
+    give_up(place, Outcome::kRefused, std::move(reason));
     return;
   }
   std::string message = "no answer from the server within " + in_words(options_.request_timeout);
-  if (!limits_ && !last_failure_.empty()) message += " (" + last_failure_ + ")";
+  if (usual_ == nullptr && !last_failure_.empty()) message += " (" + last_failure_ + ")";
   give_up(place, Outcome::kUnreachable, refusal(v1::CODE_UNAVAILABLE, std::move(message), true));
 }
 
-// One place is kept for a ping, which a server that had stopped reading would never answer.
-bool Pipeline::has_room(const std::string& output) const {
-  return limits_ && output.size() < kOutputBytes &&
-         (owed_ == 0 || owed_ + 1 < limits_->requests_in_flight());
-}
-
-void Pipeline::write(std::string& output, Time now) {
-  const auto may_send = [&] { return has_room(output) && now >= pace_.next(); };
-  for (auto next = stalled_.begin(); next != stalled_.end() && may_send();) {
+void Pipeline::write(Time now) {
+  const auto may_send = [now](const Node* node) {
+    return node != nullptr && has_room(*node) && now >= node->pace.next();
+  };
+  for (auto next = stalled_.begin(); next != stalled_.end();) {
     // Transmitting can end the lane's last request, and the lane with it.
-    Lane& lane = *(next++)->second;
-    if (lane.in_flight > 0 || now < lane.retry_at) continue;
-    lane.probe = *lane.ids.begin();
-    transmit(entries_.find(lane.probe), output, now);
+    const auto& [table, lane] = *next++;
+    if (lane->in_flight > 0 || now < lane->retry_at) continue;
+    if ((lane->next != nullptr && !turn(table, *lane, now)) || !may_send(lane->node)) continue;
+    lane->probe = *lane->ids.begin();
+    transmit(entries_.find(lane->probe), now);
   }
-  while (!ready_.empty() && may_send()) {
-    const auto place = entries_.find(ready_.top());
-    ready_.pop();
-    if (place == entries_.end() || place->second.in_flight) continue;
-    if (place->second.lane->failures == 0) transmit(place, output, now);
+  for (const auto& node : nodes_) {
+    while (!node->ready.empty() && may_send(node.get())) {
+      const auto place = entries_.find(node->ready.top());
+      node->ready.pop();
+      if (place == entries_.end() || place->second.in_flight) continue;
+      const Lane& lane = *place->second.lane;
+      if (lane.failures == 0 && lane.node == node.get()) transmit(place, now);
+    }
   }
 }
 
-void Pipeline::transmit(Entries::iterator place, std::string& output, Time now) {
+void Pipeline::transmit(Entries::iterator place, Time now) {
   Entry& entry = place->second;
-  const Duration key_life = std::chrono::milliseconds(limits_->key_milliseconds());
+  Node& node = *entry.lane->node;
+  const v1::Limits& limits = *node.limits;
+  const Duration key_life = std::chrono::milliseconds(limits.key_milliseconds());
   if (!entry.in_doubt) {
     entry.sent_at = now;
     entry.key_life = key_life;
+    entry.subject = node.subject;
+  } else if (entry.subject != node.subject) {
+    give_up(place, Outcome::kUnknown, of_another_subject());
+    return;
   } else if (now - entry.sent_at >= std::min(key_life, entry.key_life) / 2) {
     // The other half is for the time that this copy could spend on its way.
     give_up(place, Outcome::kUnknown,
@@ -220,26 +319,32 @@ void Pipeline::transmit(Entries::iterator place, std::string& output, Time now) 
   }
   if (entry.own_key) entry.request.mutable_key()->set_lowest_unanswered(*entry.lane->ids.begin());
 
-  const std::size_t start = output.size();
-  const std::size_t bytes = wire::append_frame(output, entry.request);
-  if (bytes > limits_->request_bytes()) {
-    output.resize(start);
-    give_up(place, Outcome::kRefused, too_large(entry.request, bytes, limits_->request_bytes()));
+  const std::size_t start = node.output.size();
+  const std::size_t bytes = wire::append_frame(node.output, entry.request);
+  if (bytes > limits.request_bytes()) {
+    node.output.resize(start);
+    give_up(place, Outcome::kRefused, too_large(entry.request, bytes, limits.request_bytes()));
     return;
   }
   entry.in_flight = true;
   ++entry.lane->in_flight;
-  ++owed_;
-  pace_.spend(now);
+  if (node.owed++ == 0) node.owed_since = now;
+  node.pace.spend(now);
 }
 
-Time Pipeline::next_work(const std::string& output) const {
+Time Pipeline::next_work() const {
   if (!results_.empty() || first_without_deadline_ != next_id_) return kAtOnce;
   Time next = entries_.empty() ? kNever : entries_.begin()->second.deadline;
-  if (!has_room(output)) return next;
-  if (!ready_.empty()) return std::min(next, pace_.next());
+  for (const auto& node : nodes_) {
+    if (!node->ready.empty() && has_room(*node)) next = std::min(next, node->pace.next());
+  }
   for (const auto& [table, lane] : stalled_) {
-    if (lane->in_flight == 0) next = std::min(next, std::max(lane->retry_at, pace_.next()));
+    if (lane->in_flight > 0) continue;
+    if (lane->next != nullptr) {
+      next = std::min(next, lane->retry_at);
+    } else if (lane->node != nullptr && has_room(*lane->node)) {
+      next = std::min(next, std::max(lane->retry_at, lane->node->pace.next()));
+    }
   }
   return next;
 }
@@ -260,8 +365,10 @@ void Pipeline::give_up(Entries::iterator place, Outcome if_not_in_doubt, v1::Ref
 void Pipeline::finish(Entries::iterator place, Outcome outcome, v1::Reply reply) {
   Entry& entry = place->second;
   reply.set_id(place->first);
-  results_.push_back(
-      {std::move(entry.on_result), {outcome, std::move(reply)}, !is_subscription(entry.request)});
+  results_.push_back({std::move(entry.on_result),
+                      {outcome, std::move(reply)},
+                      !is_subscription(entry.request),
+                      entry.lane->node});
   erase(place);
 }
 
@@ -281,6 +388,7 @@ void Pipeline::deliver_result() {
   const Ended ended = std::move(results_.front());
   results_.pop_front();
   if (ended.counted) --unfinished_;
+  answering_ = ended.node;
   if (ended.on_result) ended.on_result(ended.result);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <memory>
 #include <optional>
 #include <stdexcept>
 #include <utility>
@@ -12,6 +13,7 @@
 #include "credentials.hpp"
 #include "exclusive.hpp"
 #include "inspect.hpp"
+#include "nodes.hpp"
 #include "pipeline.hpp"
 #include "timing.hpp"
 #include "watches.hpp"
@@ -20,8 +22,10 @@ namespace baize::client {
 namespace {
 
 using detail::after;
+using detail::glance;
 using detail::in_words;
 using detail::kAtOnce;
+using detail::Node;
 using detail::refusal;
 
 // The largest frame to accept until the server has stated its limit.
@@ -41,6 +45,7 @@ const Options& checked(const Options& options) {
   check(options.connect_timeout, "connect_timeout");
   check(options.ping_interval, "ping_interval");
   check(options.ping_timeout, "ping_timeout");
+  check(options.failover_timeout, "failover_timeout");
   check(options.shortest_pause, "shortest_pause");
   check(options.longest_pause, "longest_pause");
   return options;
@@ -52,11 +57,11 @@ v1::Refusal unavailable(std::string message) {
 
 }  // namespace
 
-// The life of the connection. Requests are the pipeline's business, and mirrors the watches'.
+// The lives of the connections. Requests are the pipeline's business, and mirrors the watches'.
 class Session::Core {
  public:
-  Core(const Options& options, Random random)
-      : options_(checked(options)), random_(std::move(random)), pipeline_(options_, random_) {}
+  Core(const Options& options, Random random, const std::vector<std::string>& addresses)
+      : options_(checked(options)), random_(std::move(random)), nodes_(addresses, random_) {}
 
   void advance(Time now) {
     const detail::Exclusive exclusive(advancing_);
@@ -64,31 +69,38 @@ class Session::Core {
     // First, so that a request sent by a slow handler is not timed from before that handler ran.
     pipeline_.start_timeouts(now);
     deliver();
-    if (std::exchange(connection_.just_opened, false)) greet();
-    while (read_frame()) deliver();
-    if (connection_.lost) lose(*connection_.lost);
-    if (now >= timer_) on_timer();
-    if (state_ == ConnectionState::kConnected) renew();
+    // Handlers can end connections, but none is added or erased until the loop is over.
+    for (const auto& connection : connections_) serve(*connection);
+    std::erase_if(connections_, [](const auto& connection) { return connection->number == 0; });
+    if (now >= dial_at_) dial_any();
     pipeline_.expire(now);
     deliver();
-    pipeline_.write(connection_.output, now);
-    connection_.news = false;
+    pipeline_.write(now);
+    for (const auto& node : nodes_) {
+      if (std::exchange(node->is_wanted, false) && !node->is_open) dial(*node);
+    }
+    has_news_ = false;
   }
 
   [[nodiscard]] Time next_advance() const {
     if (abandoned_) return kNever;
-    if (connection_.news || !notices_.empty()) return kAtOnce;
-    const Time renewal =
-        state_ == ConnectionState::kConnected ? credentials_.next_renewal() : kNever;
-    return std::min({timer_, renewal, pipeline_.next_work(connection_.output)});
+    if (has_news_ || !notices_.empty()) return kAtOnce;
+    Time next = std::min(dial_at_, pipeline_.next_work());
+    for (const auto& connection : connections_) {
+      if (connection->number == 0) continue;
+      next = std::min(next, due(*connection));
+      if (connection->is_welcomed) next = std::min(next, connection->credentials.next_renewal());
+    }
+    return next;
   }
 
   void shut(v1::Refusal reason) {
     if (state_ == ConnectionState::kClosed) return;
     reason.set_retryable(false);
-    connection_ = {};
-    timer_ = kNever;
-    watches_.disconnected();
+    for (const auto& connection : connections_) {
+      if (connection->number != 0) drop(*connection);
+    }
+    dial_at_ = kNever;
     pipeline_.close(reason);
     enter(ConnectionState::kClosed, std::move(reason));
   }
@@ -98,17 +110,22 @@ class Session::Core {
 
   // What is forgotten when a connection ends.
   struct Connection {
-    // 0 if there is none.
-    std::uint64_t number = 0;
-    // The driver has reported something since the last `advance`.
-    bool news = false;
+    // 0 once it has ended.
+    std::uint64_t number;
+    Node& node;
+    detail::Credentials credentials;
+    // When to give up the attempt, to ping, or to give up on the ping.
+    Time timer;
+    Time heard_at{};
     bool just_opened = false;
-    bool pinged = false;
-    std::optional<v1::Refusal> lost;
-    std::string input;
+    bool is_welcomed = false;
+    // How long the ping that is out may take, if one is.
+    std::optional<Duration> pinged{};
+    std::optional<v1::Refusal> lost{};
+    std::string input{};
     std::size_t input_read = 0;
     bool input_grew = false;
-    std::string output;
+    std::uint32_t frame_bytes = 0;
   };
 
   struct Notice {
@@ -136,20 +153,75 @@ class Session::Core {
     }
   }
 
-  void on_timer() {
-    if (connection_.number == 0) {
-      connection_.number = ++attempts_;
-      timer_ = after(now_, options_.connect_timeout);
-      enter(ConnectionState::kConnecting);
-    } else if (state_ == ConnectionState::kConnecting) {
-      lose(unavailable("the server did not answer within " + in_words(options_.connect_timeout)));
-    } else if (connection_.pinged) {
-      lose(unavailable("the server did not answer a ping within " +
-                       in_words(options_.ping_timeout)));
+  Connection* find(std::uint64_t number) {
+    for (const auto& connection : connections_) {
+      if (number != 0 && connection->number == number) return connection.get();
+    }
+    return nullptr;
+  }
+
+  // For the driver's reports.
+  Connection* report_on(std::uint64_t number) {
+    Connection* connection = find(number);
+    has_news_ |= connection != nullptr;
+    return connection;
+  }
+
+  void serve(Connection& connection) {
+    const auto is_open = [&connection] { return connection.number != 0; };
+    if (is_open() && std::exchange(connection.just_opened, false)) greet(connection);
+    while (is_open() && read_frame(connection)) deliver();
+    if (is_open() && connection.lost) lose(connection, *connection.lost);
+    if (is_open() && now_ >= due(connection)) on_timer(connection);
+    if (is_open() && connection.is_welcomed) renew(connection);
+  }
+
+  [[nodiscard]] bool may_dial() const {
+    return ever_connected_ || options_.retry_first_connection || !nodes_.has_dialled_all();
+  }
+
+  // While no node is connected. One that is slow to answer does not hold up the next.
+  void dial_any() {
+    Node* node = may_dial() ? nodes_.next_to_dial() : nullptr;
+    dial_at_ = node != nullptr && nodes_.count() > 1 ? after(now_, glance(options_)) : kNever;
+    if (node != nullptr) dial(*node);
+  }
+
+  void dial(Node& node) {
+    if (state_ == ConnectionState::kClosed) return;
+    node.is_open = node.was_dialled = true;
+    connections_.push_back(std::make_unique<Connection>(
+        Connection{++attempts_, node, {options_, token_}, after(now_, options_.connect_timeout)}));
+    wanted_.push_back({attempts_, node.address});
+    if (attempts_ == 1 || state_ == ConnectionState::kWaiting) enter(ConnectionState::kConnecting);
+  }
+
+  // A node that was given up in haste may only have been far away, or busy with a large request.
+  [[nodiscard]] bool is_dispensable(const Node& node) const {
+    return !node.was_silent && nodes_.count() > 1;
+  }
+
+  [[nodiscard]] Time due(const Connection& connection) const {
+    const Node& node = connection.node;
+    if (node.owed == 0 || connection.pinged || !is_dispensable(node)) return connection.timer;
+    return std::min(connection.timer,
+                    after(std::max(connection.heard_at, node.owed_since), glance(options_)));
+  }
+
+  void on_timer(Connection& connection) {
+    if (!connection.is_welcomed) {
+      lose(connection,
+           unavailable("the server did not answer within " + in_words(options_.connect_timeout)));
+    } else if (connection.pinged) {
+      connection.node.was_silent = true;
+      lose(connection,
+           unavailable("the server did not answer a ping within " + in_words(*connection.pinged)));
     } else {
-      wire::append_frame(connection_.output, ping());
-      connection_.pinged = true;
-      timer_ = after(now_, options_.ping_timeout);
+      wire::append_frame(connection.node.output, ping());
+      connection.pinged =
+          std::min(options_.ping_timeout,
+                   is_dispensable(connection.node) ? options_.failover_timeout : kForever);
+      connection.timer = after(now_, *connection.pinged);
     }
   }
 
@@ -161,12 +233,13 @@ class Session::Core {
 
   // Requests wait for the welcome. By then the server has closed this client's older connections,
   // so no earlier copy of a command can be applied after the refusal of a later one.
-  void greet() {
+  void greet(Connection& connection) {
     std::string token;
     try {
-      token = credentials_.for_hello();
+      token = connection.credentials.for_hello();
     } catch (...) {
-      if (state_ != ConnectionState::kClosed) lose(unavailable("fresh_token threw an exception"));
+      if (state_ != ConnectionState::kClosed)
+        lose(connection, unavailable("fresh_token threw an exception"));
       throw;
     }
     if (!may_send(token)) return;
@@ -174,116 +247,134 @@ class Session::Core {
     hello.mutable_hello()->set_token(std::move(token));
     hello.mutable_hello()->set_client(pipeline_.name());
     hello.mutable_hello()->set_version(wire::kProtocolVersion);
-    wire::append_frame(connection_.output, hello);
-    timer_ = after(now_, options_.connect_timeout);
+    wire::append_frame(connection.node.output, hello);
+    connection.timer = after(now_, options_.connect_timeout);
   }
 
-  void renew() {
-    std::optional<std::string> token = credentials_.for_renewal(now_);
+  void renew(Connection& connection) {
+    std::optional<std::string> token = connection.credentials.for_renewal(now_);
     if (!token || !may_send(*token)) return;
     v1::Request request;
     request.set_id(kRenewalId);
     request.mutable_renew()->set_token(std::move(*token));
-    wire::append_frame(connection_.output, request);
+    wire::append_frame(connection.node.output, request);
   }
 
-  void on_renewal_reply(const v1::Reply& reply) {
+  void on_renewal_reply(Connection& connection, const v1::Reply& reply) {
     if (reply.has_welcome()) {
       welcome_ = reply.welcome();
-      credentials_.welcomed(welcome_, now_);
+      connection.credentials.welcomed(welcome_, now_);
     } else if (reply.refusal().retryable()) {
-      credentials_.offer_again(after(now_, detail::pause(options_, 1, random_)));
+      connection.credentials.offer_again(after(now_, detail::pause(options_, 1, random_)));
     } else if (reply.refusal().code() != v1::CODE_TOKEN_EXPIRED) {
       // A hello takes what a renewal cannot, such as another role, or else says what is wrong.
       v1::Refusal reason = reply.refusal();
       reason.set_retryable(true);
-      lose(std::move(reason));
+      lose(connection, std::move(reason));
     }
   }
 
-  void lose(v1::Refusal reason) {
+  void lose(Connection& connection, v1::Refusal reason) {
     // No other client has this one's name: a hello of an attempt that it gave up has come late.
-    if (reason.code() == v1::CODE_SUPERSEDED || credentials_.may_mend(reason.code())) {
+    if (reason.code() == v1::CODE_SUPERSEDED || connection.credentials.may_mend(reason.code())) {
       reason.set_retryable(true);
     }
-    if (!reason.retryable() || !(ever_connected_ || options_.retry_first_connection)) {
+    if (!reason.retryable() || (wanted_.size() == 1 && !may_dial())) {
       shut(std::move(reason));
       return;
     }
-    connection_ = {};
-    pipeline_.disconnected(reason);
-    watches_.disconnected();
-    timer_ = after(now_, detail::pause(options_, ++failures_, random_));
+    Node& node = connection.node;
+    drop(connection);
+    pipeline_.disconnected(node, reason, now_);
+    if (nodes_.any_connected() != nullptr) {
+      node.is_gone = !connection.is_welcomed && !node.is_seed;
+      return;
+    }
+    // The pause grows once each node has had its turn.
+    const auto rounds = static_cast<unsigned>(failures_++ / nodes_.count());
+    dial_at_ = after(now_, detail::pause(options_, rounds + 1, random_));
     enter(ConnectionState::kWaiting, std::move(reason));
+    if (!wanted_.empty()) enter(ConnectionState::kConnecting);
   }
 
-  void heard() {
-    connection_.pinged = false;
-    timer_ = after(now_, options_.ping_interval);
+  void drop(Connection& connection) {
+    std::erase_if(wanted_, [&](const Wanted& one) { return one.number == connection.number; });
+    connection.number = 0;
+    connection.node.is_open = false;
+    watches_.disconnected(connection.node);
   }
 
-  bool read_frame() {
-    const bool welcomed = state_ == ConnectionState::kConnected;
+  void heard(Connection& connection) {
+    connection.pinged.reset();
+    connection.heard_at = now_;
+    connection.timer = after(now_, options_.ping_interval);
+  }
+
+  bool read_frame(Connection& connection) {
+    const bool welcomed = connection.is_welcomed;
     // Part of a frame counts too: a large one can be long on its way.
-    if (std::exchange(connection_.input_grew, false) && welcomed) heard();
+    if (std::exchange(connection.input_grew, false) && welcomed) heard(connection);
 
-    const wire::Frame frame = wire::peek_frame(
-        std::string_view(connection_.input).substr(connection_.input_read),
-        std::max<std::size_t>(kWelcomeBytes, welcomed ? welcome_.limits().frame_bytes() : 0));
+    const wire::Frame frame =
+        wire::peek_frame(std::string_view(connection.input).substr(connection.input_read),
+                         std::max<std::size_t>(kWelcomeBytes, connection.frame_bytes));
     if (frame.status == wire::Frame::Status::kIncomplete) {
-      connection_.input.erase(0, std::exchange(connection_.input_read, 0));
+      connection.input.erase(0, std::exchange(connection.input_read, 0));
       return false;
     }
     v1::ServerMessage message;
     if (frame.status != wire::Frame::Status::kComplete ||
         !message.ParseFromArray(frame.message.data(), static_cast<int>(frame.message.size()))) {
-      lose(refusal(v1::CODE_MALFORMED_FRAME,
-                   "the server sent something that is not the Baize protocol", true));
+      lose(connection, refusal(v1::CODE_MALFORMED_FRAME,
+                               "the server sent something that is not the Baize protocol", true));
       return false;
     }
-    connection_.input_read += frame.consumed;
+    connection.input_read += frame.consumed;
 
     if (message.has_goodbye()) {
-      lose(message.goodbye());
+      lose(connection, message.goodbye());
     } else if (welcomed) {
-      on_message(message);
+      on_message(connection, message);
     } else if (message.has_reply()) {
-      on_hello_reply(message.reply());
+      on_hello_reply(connection, message.reply());
     }
     return true;
   }
 
-  void on_hello_reply(const v1::Reply& reply) {
+  void on_hello_reply(Connection& connection, const v1::Reply& reply) {
     if (reply.has_refusal()) {
-      lose(reply.refusal());
+      lose(connection, reply.refusal());
     } else if (reply.has_welcome()) {
       welcome_ = reply.welcome();
-      ever_connected_ = true;
-      heard();
-      credentials_.welcomed(welcome_, now_);
-      pipeline_.connected(welcome_);
-      enter(ConnectionState::kConnected);
+      ever_connected_ = connection.is_welcomed = true;
+      connection.frame_bytes = welcome_.limits().frame_bytes();
+      dial_at_ = kNever;
+      heard(connection);
+      connection.credentials.welcomed(welcome_, now_);
+      pipeline_.connected(connection.node, welcome_);
+      if (state_ != ConnectionState::kConnected) enter(ConnectionState::kConnected);
     }
   }
 
-  void on_message(v1::ServerMessage& message) {
+  void on_message(Connection& connection, v1::ServerMessage& message) {
     // A server that only welcomes and hangs up does not end the back-off.
     failures_ = 0;
     switch (message.body_case()) {
       case v1::ServerMessage::kReply:
         if (message.reply().id() == kOwnId) return;
-        if (message.reply().id() == kRenewalId) return on_renewal_reply(message.reply());
-        return pipeline_.on_reply(std::move(*message.mutable_reply()), now_);
+        if (message.reply().id() == kRenewalId)
+          return on_renewal_reply(connection, message.reply());
+        return pipeline_.on_reply(connection.node, std::move(*message.mutable_reply()), now_);
       case v1::ServerMessage::kUpdate:
-        return watches_.on_message(message.update());
+        return watches_.on_message(connection.node, message.update());
       case v1::ServerMessage::kSnapshot:
-        return watches_.on_message(message.snapshot());
+        return watches_.on_message(connection.node, message.snapshot());
       case v1::ServerMessage::kCaughtUp:
-        return watches_.on_message(message.caught_up());
+        return watches_.on_message(connection.node, message.caught_up());
       case v1::ServerMessage::kWatchEnded:
-        return watches_.on_message(message.watch_ended(), now_);
+        return watches_.on_message(connection.node, message.watch_ended(), now_);
       case v1::ServerMessage::kPing:
-        wire::append_frame(connection_.output, ping());
+        wire::append_frame(connection.node.output, ping());
         return;
       case v1::ServerMessage::kGoodbye:
       case v1::ServerMessage::BODY_NOT_SET:
@@ -293,16 +384,20 @@ class Session::Core {
 
   const Options options_;
   const Random random_;
-  detail::Credentials credentials_{options_};
-  detail::Pipeline pipeline_;
+  std::string token_ = options_.token;
+  detail::Nodes nodes_;
+  detail::Pipeline pipeline_{options_, random_, nodes_};
   detail::Watches watches_{pipeline_};
 
   ConnectionState state_ = ConnectionState::kConnecting;
-  Connection connection_;
+  std::vector<std::unique_ptr<Connection>> connections_;
+  // Those of them that have not ended.
+  std::vector<Wanted> wanted_;
+  // The driver has reported something since the last `advance`.
+  bool has_news_ = false;
   v1::Welcome welcome_;
   Time now_{};
-  // When to connect, to give up an attempt, to ping, or to give up on the ping.
-  Time timer_ = kAtOnce;
+  Time dial_at_ = kAtOnce;
   std::uint64_t attempts_ = 0;
   unsigned failures_ = 0;
   bool ever_connected_ = false;
@@ -313,8 +408,8 @@ class Session::Core {
   bool abandoned_ = false;
 };
 
-Session::Session(const Options& options, Random random)
-    : core_(std::make_unique<Core>(options, std::move(random))) {}
+Session::Session(const Options& options, Random random, const std::vector<std::string>& addresses)
+    : core_(std::make_unique<Core>(options, std::move(random), addresses)) {}
 Session::Session(Session&&) noexcept = default;
 Session& Session::operator=(Session&&) noexcept = default;
 Session::~Session() = default;
@@ -336,7 +431,10 @@ std::shared_ptr<const Mirror> Session::watch(const std::string& table, WatchHand
 
 void Session::unwatch(const std::string& table) { core_->watches_.unwatch(table); }
 
-void Session::set_token(std::string token) { core_->credentials_.set(std::move(token)); }
+void Session::set_token(std::string token) {
+  core_->token_ = std::move(token);
+  for (const auto& connection : core_->connections_) connection->credentials.token_changed();
+}
 
 void Session::on_connection(ConnectionHandler handler) {
   core_->on_connection_ = std::move(handler);
@@ -353,35 +451,44 @@ ConnectionState Session::state() const { return core_->state_; }
 const v1::Welcome& Session::welcome() const { return core_->welcome_; }
 std::size_t Session::unfinished() const { return core_->pipeline_.unfinished(); }
 
-void Session::opened() {
-  Core::Connection& connection = core_->connection_;
-  if (connection.number == 0) return;
-  connection.news = connection.just_opened = true;
+void Session::opened(std::uint64_t connection) {
+  if (Core::Connection* found = core_->report_on(connection)) found->just_opened = true;
 }
 
-void Session::received(std::string_view bytes) {
-  Core::Connection& connection = core_->connection_;
-  if (connection.number == 0 || bytes.empty()) return;
-  connection.input += bytes;
-  connection.news = connection.input_grew = true;
+void Session::received(std::uint64_t connection, std::string_view bytes) {
+  Core::Connection* found = bytes.empty() ? nullptr : core_->report_on(connection);
+  if (found == nullptr) return;
+  found->input += bytes;
+  found->input_grew = true;
 }
+
+void Session::closed(std::uint64_t connection, std::string reason, std::string field) {
+  Core::Connection* found = core_->report_on(connection);
+  if (found == nullptr) return;
+  found->lost = unavailable(std::move(reason));
+  found->lost->set_field(std::move(field));
+}
+
+void Session::take_output(std::uint64_t connection, std::string& bytes) {
+  bytes.clear();
+  if (Core::Connection* found = core_->find(connection)) bytes.swap(found->node.output);
+}
+
+const std::vector<Session::Wanted>& Session::wanted_connections() const { return core_->wanted_; }
+
+std::uint64_t Session::wanted_connection() const {
+  return core_->wanted_.empty() ? 0 : core_->wanted_.front().number;
+}
+
+void Session::opened() { opened(wanted_connection()); }
+void Session::received(std::string_view bytes) { received(wanted_connection(), bytes); }
+void Session::take_output(std::string& bytes) { take_output(wanted_connection(), bytes); }
 
 void Session::closed(std::string reason, std::string field) {
-  Core::Connection& connection = core_->connection_;
-  if (connection.number == 0) return;
-  connection.lost = unavailable(std::move(reason));
-  connection.lost->set_field(std::move(field));
-  connection.news = true;
+  closed(wanted_connection(), std::move(reason), std::move(field));
 }
 
 void Session::advance(Time now) { core_->advance(now); }
-
-std::uint64_t Session::wanted_connection() const { return core_->connection_.number; }
-
-void Session::take_output(std::string& bytes) {
-  bytes.clear();
-  bytes.swap(core_->connection_.output);
-}
 
 Time Session::next_advance() const { return core_->next_advance(); }
 

@@ -16,12 +16,18 @@ inline Time after(Time start, Duration wait) {
   return wait == kForever || start > kNever - wait ? kNever : start + wait;
 }
 
+// How long to count on one node before looking to another.
+inline Duration glance(const Options& options) {
+  return options.failover_timeout == kForever ? kForever
+                                              : std::max(options.failover_timeout / 3, Duration(1));
+}
+
 // How long to wait after `failures` failures in a row.
-inline Duration pause(const Options& options, unsigned failures, const Random& random) {
-  Duration full = std::min(options.shortest_pause, options.longest_pause);
-  for (; failures > 1 && full < options.longest_pause; --failures) {
-    full = full > options.longest_pause / 2 ? options.longest_pause : full * 2;
-  }
+inline Duration pause(const Options& options, unsigned failures, const Random& random,
+                      Duration longest = kForever) {
+  longest = std::min(longest, options.longest_pause);
+  Duration full = std::min(options.shortest_pause, longest);
+  for (; failures > 1 && full < longest; --failures) full = full > longest / 2 ? longest : full * 2;
   const auto spread = static_cast<std::uint64_t>(full.count() / 2 + 1);
   return full - Duration(static_cast<Duration::rep>(random() % spread));
 }

@@ -33,14 +33,14 @@ void Watches::unwatch(const std::string& table) {
   if (node) submit(unwatch_request(table));
 }
 
-void Watches::disconnected() {
+void Watches::disconnected(const Node& node) {
   for (const auto& [table, watch] : watches_) {
-    if (watch->running) start(table, *watch);
+    if (watch->running_on == &node) start(table, *watch);
   }
 }
 
 void Watches::start(const std::string& table, Watch& watch) {
-  watch.running = false;
+  watch.running_on = nullptr;
   watch.mirror.discard_parts();
   v1::Request request;
   request.set_table(table);
@@ -67,7 +67,7 @@ void Watches::on_result(const std::string& table, const Result& result) {
   if (pipeline_.closed()) {
     end(table, *pipeline_.closed());
   } else if (result.accepted()) {
-    found->second->running = true;
+    found->second->running_on = pipeline_.answering();
   } else if (result.refusal().retryable()) {
     start(table, *found->second);
   } else {
@@ -75,34 +75,34 @@ void Watches::on_result(const std::string& table, const Result& result) {
   }
 }
 
-std::shared_ptr<Watches::Watch> Watches::running(const std::string& table) const {
+std::shared_ptr<Watches::Watch> Watches::running(const Node& node, const std::string& table) const {
   const auto found = watches_.find(table);
-  return found != watches_.end() && found->second->running ? found->second : nullptr;
+  return found != watches_.end() && found->second->running_on == &node ? found->second : nullptr;
 }
 
-void Watches::on_message(const v1::SnapshotPart& part) {
-  const auto watch = running(part.table());
+void Watches::on_message(const Node& from, const v1::SnapshotPart& part) {
+  const auto watch = running(from, part.table());
   if (!watch || !took(part.table(), *watch, watch->mirror.apply(part))) return;
   if (watch->handlers.on_snapshot) watch->handlers.on_snapshot(watch->mirror);
 }
 
-void Watches::on_message(const v1::Update& update) {
-  const auto watch = running(update.table());
+void Watches::on_message(const Node& from, const v1::Update& update) {
+  const auto watch = running(from, update.table());
   if (!watch || !took(update.table(), *watch, watch->mirror.apply(update))) return;
   watch->mismatches_in_a_row = 0;
   watch->endings_in_a_row = 0;
   if (watch->handlers.on_update) watch->handlers.on_update(watch->mirror, update);
 }
 
-void Watches::on_message(const v1::CaughtUp& caught_up) {
-  const auto watch = running(caught_up.table());
+void Watches::on_message(const Node& from, const v1::CaughtUp& caught_up) {
+  const auto watch = running(from, caught_up.table());
   if (!watch || !took(caught_up.table(), *watch, watch->mirror.apply(caught_up))) return;
   watch->mismatches_in_a_row = 0;
   if (watch->handlers.on_caught_up) watch->handlers.on_caught_up(watch->mirror);
 }
 
-void Watches::on_message(const v1::WatchEnded& ended, Time now) {
-  const auto watch = running(ended.table());
+void Watches::on_message(const Node& from, const v1::WatchEnded& ended, Time now) {
+  const auto watch = running(from, ended.table());
   if (!watch) return;
   if (ended.reason().retryable()) {
     start(ended.table(), *watch);

@@ -22,27 +22,28 @@ class Watches {
   std::shared_ptr<const Mirror> watch(const std::string& table, WatchHandlers handlers,
                                       WatchOptions options);
   void unwatch(const std::string& table);
-  // Queues a request to resume each running watch from its cursor.
-  void disconnected();
+  // Queues a request to resume each of the node's watches from its cursor.
+  void disconnected(const Node& node);
 
-  void on_message(const v1::SnapshotPart& part);
-  void on_message(const v1::Update& update);
-  void on_message(const v1::CaughtUp& caught_up);
-  void on_message(const v1::WatchEnded& ended, Time now);
+  void on_message(const Node& from, const v1::SnapshotPart& part);
+  void on_message(const Node& from, const v1::Update& update);
+  void on_message(const Node& from, const v1::CaughtUp& caught_up);
+  void on_message(const Node& from, const v1::WatchEnded& ended, Time now);
 
  private:
   struct Watch {
     WatchHandlers handlers;
     Mirror mirror;
-    // The server has accepted the latest request. What comes before that is of an earlier watch.
-    bool running = false;
+    // The node that has accepted the latest request. What comes before that, or from another node,
+    // is of an earlier watch.
+    const Node* running_on = nullptr;
     unsigned mismatches_in_a_row = 0;
     // Retryable ones, with no update between.
     unsigned endings_in_a_row = 0;
   };
 
-  // Shared, so that a handler can end its own watch. Null unless the watch is running.
-  [[nodiscard]] std::shared_ptr<Watch> running(const std::string& table) const;
+  // Shared, so that a handler can end its own watch. Null unless the watch is running there.
+  [[nodiscard]] std::shared_ptr<Watch> running(const Node& node, const std::string& table) const;
   void start(const std::string& table, Watch& watch);
   void submit(v1::Request request);
   void on_result(const std::string& table, const Result& result);

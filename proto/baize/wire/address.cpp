@@ -25,6 +25,16 @@ std::optional<Address> parse_address(std::string_view text) {
   return address;
 }
 
+std::vector<std::string> split_addresses(std::string_view text) {
+  std::vector<std::string> addresses;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find(',', start), text.size());
+    if (!parse_address(addresses.emplace_back(text.substr(start, end - start)))) return {};
+    start = std::min(text.find_first_not_of(' ', end + 1), std::max(text.size(), end + 1));
+  }
+  return addresses;
+}
+
 std::string to_string(const Address& address) {
   const bool bracketed = address.host.find(':') != std::string::npos;
   return (bracketed ? "[" + address.host + "]" : address.host) + ":" + std::to_string(address.port);

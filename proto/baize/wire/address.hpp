@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace baize::wire {
 
@@ -18,6 +19,9 @@ struct Address {
 
 // Reads HOST:PORT. An IPv6 host stands in brackets, as in [::1]:7340.
 std::optional<Address> parse_address(std::string_view text);
+
+// Splits HOST:PORT,HOST:PORT. Gives nothing if any part is not an address.
+std::vector<std::string> split_addresses(std::string_view text);
 
 std::string to_string(const Address& address);
 

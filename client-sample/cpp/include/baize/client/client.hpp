@@ -43,12 +43,14 @@ class EventLoop {
 using PageHandler = std::function<void(const v1::Reply&)>;
 
 // A connection to a server that mends itself: it reconnects, sends unanswered requests again
-// without applying any twice, and resumes its watches. Nothing happens until its loop runs.
+// without applying any twice, and resumes its watches. In a cluster it follows each table to its
+// owner, with a connection for each node that it needs. Nothing happens until its loop runs.
 // Handlers may call anything here that does not wait.
 class Client {
  public:
-  // `address` is HOST:PORT. Throws std::invalid_argument if it is not, if a duration is not
-  // positive, or if the CA file cannot be used.
+  // `address` is HOST:PORT, or several of one cluster with commas between. Throws
+  // std::invalid_argument if it is not, if a duration is not positive, or if the CA file cannot be
+  // used.
   explicit Client(std::string_view address, const Options& options = {});
   Client(EventLoop loop, std::string_view address, const Options& options = {});
   Client(const Client&) = delete;
@@ -80,7 +82,7 @@ class Client {
   // connection, which the client makes.
   void set_token(std::string token);
 
-  // `handler` hears of each change of `state`.
+  // `handler` hears of each change of `state`, which is kConnected while any node is.
   void on_connection(ConnectionHandler handler);
   [[nodiscard]] ConnectionState state() const;
   // The server's release and limits, and what the token grants. Empty before the first.

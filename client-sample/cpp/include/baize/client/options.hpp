@@ -12,7 +12,7 @@ using Duration = std::chrono::nanoseconds;
 // As a timeout: no limit.
 inline constexpr Duration kForever = Duration::max();
 
-// The server's certificate is always verified, and must name the host of the client's address.
+// The server's certificate is always verified, and must name the host that is connected to.
 struct Tls {
   // A PEM file of the certificates to trust, in place of the system's roots.
   std::string ca_file{};
@@ -23,14 +23,17 @@ struct Options {
   Duration request_timeout = std::chrono::seconds(30);
   // For one attempt to resolve the name and connect, and again for the server's welcome.
   Duration connect_timeout = std::chrono::seconds(10);
-  // If false, a failure of the very first attempt closes the client, as suits a command-line tool.
-  // A connection that was once made is always made again.
+  // If false, the client closes once its first attempt at each address has failed, as suits a
+  // command-line tool. A connection that was once made is always made again.
   bool retry_first_connection = true;
 
   // The client pings a server that has been quiet for `ping_interval`, and reconnects if it then
   // hears nothing for `ping_timeout`.
   Duration ping_interval = std::chrono::seconds(5);
   Duration ping_timeout = std::chrono::seconds(15);
+  // Where the client knows of another node, it waits no longer than this for a ping's answer. After
+  // a third of it, it pings a node that owes replies, and stops waiting for one that is connecting.
+  Duration failover_timeout = std::chrono::seconds(3);
 
   // The pause before a reconnect or a retry doubles from the first of these to the second. Up to
   // half of it is taken off at random, so that clients do not all come back at once.

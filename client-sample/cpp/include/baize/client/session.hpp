@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "baize/client/handlers.hpp"
 #include "baize/client/mirror.hpp"
@@ -32,11 +33,21 @@ using Random = std::function<std::uint64_t()>;
 //      Unless the new number is 0, start to open another.
 //   3. Write what `take_output` gives, and wait for the network or until `next_advance`.
 //
+// That serves one server. A session that is given addresses follows tables from node to node: its
+// driver keeps a connection for each entry of `wanted_connections`, and names it in each call.
+//
 // Handlers run inside `advance` and nowhere else. They may call anything but `advance`. If one
 // throws, the next `advance` carries on from there.
 class Session {
  public:
-  Session(const Options& options, Random random);
+  struct Wanted {
+    // Each attempt to connect has a number of its own, from 1.
+    std::uint64_t number;
+    // HOST:PORT.
+    std::string address;
+  };
+
+  Session(const Options& options, Random random, const std::vector<std::string>& addresses = {});
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
   Session(Session&& other) noexcept;
@@ -71,6 +82,13 @@ class Session {
   void take_output(std::string& bytes);
   // When `advance` next has work if nothing else happens: maybe in the past, or kNever.
   [[nodiscard]] Time next_advance() const;
+
+  // The same for several connections. A call that names one which is no longer wanted does nothing.
+  [[nodiscard]] const std::vector<Wanted>& wanted_connections() const;
+  void opened(std::uint64_t connection);
+  void received(std::uint64_t connection, std::string_view bytes);
+  void closed(std::uint64_t connection, std::string reason, std::string field = {});
+  void take_output(std::uint64_t connection, std::string& bytes);
 
  private:
   class Core;
