@@ -127,6 +127,25 @@ TEST(Nodes, ARedirectSettlesNothingAboutAnEarlierCopy) {
   EXPECT_EQ(script.outcome("never applied"), Outcome::kUnreachable);
 }
 
+TEST(Nodes, AnotherNodesRefusalIsFinalOnlyIfNoLateCopyCouldBeAccepted) {
+  NodeScript script({"a:1"});
+  script.follow_to_b();
+  script.bet("any round");
+  script.send("its round", in_open_round(place("t", {.radius = 1}), 4));
+  script.send("a round to come", in_open_round(place("t", {.radius = 1}), 5));
+  script.sent();
+  script.cut();
+  script.bet("sent once");
+  EXPECT_EQ(ids_of(script.at("a:1").sent()), (Ids{2, 3, 4, 5}));
+  for (const std::uint64_t id : {2, 3, 5})
+    script.answer(id, "round: 4 refusal { code: CODE_SEALED }");
+  script.answer(4, "round: 4 refusal { code: CODE_WRONG_ROUND }");
+  EXPECT_EQ(script.outcome("any round"), Outcome::kUnknown);
+  EXPECT_EQ(script.outcome("its round"), Outcome::kRefused);
+  EXPECT_EQ(script.outcome("a round to come"), Outcome::kUnknown);
+  EXPECT_EQ(script.outcome("sent once"), Outcome::kRefused);
+}
+
 TEST(Nodes, RedirectsInACircleToOneselfOrToNowhereArePaced) {
   for (const Addresses& targets : {Addresses{"a:1", "b:1"}, Addresses{"b:1"}, Addresses{"junk"}}) {
     NodeScript script({"a:1"});

@@ -168,6 +168,21 @@ bool rules_out_earlier_copies(v1::Code code) {
   }
 }
 
+bool holds_for_ever(const v1::Request& request, const v1::Reply& reply) {
+  switch (reply.refusal().code()) {
+    case v1::CODE_INVALID_ARGUMENT:
+    case v1::CODE_KEY_REUSED:
+    case v1::CODE_WRONG_EPOCH:
+      return true;
+    // A round that has been sealed never opens again.
+    case v1::CODE_SEALED:
+    case v1::CODE_WRONG_ROUND:
+      return request.conditions().round() != 0 && request.conditions().round() <= reply.round();
+    default:
+      return false;
+  }
+}
+
 bool turn_page(v1::Request& request, const v1::Reply& reply) {
   switch (request.body_case()) {
     case v1::Request::kListTables:

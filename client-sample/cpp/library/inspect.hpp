@@ -23,6 +23,8 @@ v1::Refusal too_large(const v1::Request& request, std::size_t bytes, std::size_t
 // Whether this refusal of a command that was sent again shows that no earlier copy was applied.
 // One that can come before the server looks up the key does not.
 bool rules_out_earlier_copies(v1::Code code);
+// Whether every later copy of the command would be refused too.
+bool holds_for_ever(const v1::Request& request, const v1::Reply& reply);
 
 // Points a paged query at the page after `reply`. False if there is none.
 bool turn_page(v1::Request& request, const v1::Reply& reply);

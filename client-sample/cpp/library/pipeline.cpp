@@ -142,7 +142,10 @@ void Pipeline::disconnected(Node& node, const v1::Refusal& reason, Time now) {
   if (usual_ == &node) usual_ = nodes_.any_connected();
   for (auto& [id, entry] : entries_) {
     if (entry.lane->node != &node) continue;
-    if (entry.in_flight && is_command(entry.request)) entry.in_doubt = true;
+    if (entry.in_flight && is_command(entry.request)) {
+      entry.in_doubt = true;
+      if (std::ranges::count(entry.lost_on, &node) == 0) entry.lost_on.push_back(&node);
+    }
     entry.in_flight = false;
     if (usual_ != nullptr) usual_->ready.push(id);
   }
@@ -189,11 +192,19 @@ void Pipeline::on_reply(Node& node, v1::Reply reply, Time now) {
   if (entry.lane->probe == place->first) resume(entry);
   if (!reply.has_refusal()) {
     finish(place, Outcome::kAccepted, std::move(reply));
-  } else if (entry.in_doubt && !rules_out_earlier_copies(code)) {
+  } else if (entry.in_doubt && !is_final(entry, reply)) {
     give_up(place, Outcome::kRefused, reply.refusal());
   } else {
     finish(place, Outcome::kRefused, std::move(reply));
   }
+}
+
+// A hello stops the copies that are on their way to its own node. One that reaches another node
+// late would run there, should the table have moved there by then.
+bool Pipeline::is_final(const Entry& entry, const v1::Reply& reply) {
+  if (!rules_out_earlier_copies(reply.refusal().code())) return false;
+  const auto is_here = [&entry](const Node* node) { return node == entry.lane->node; };
+  return std::ranges::all_of(entry.lost_on, is_here) || holds_for_ever(entry.request, reply);
 }
 
 void Pipeline::stall(Entry& entry, const v1::Refusal& reason, Time now) {

@@ -8,6 +8,7 @@
 #include <set>
 #include <string>
 #include <unordered_map>
+#include <vector>
 
 #include "baize/client/options.hpp"
 #include "baize/client/result.hpp"
@@ -90,6 +91,8 @@ class Pipeline {
     bool in_flight = false;
     // A copy that is no longer in flight may have been applied.
     bool in_doubt = false;
+    // The nodes to which a copy may still be on its way, since the connection was lost.
+    std::vector<const Node*> lost_on{};
     std::optional<v1::Refusal> last_refusal{};
   };
   using Entries = std::map<std::uint64_t, Entry>;
@@ -103,6 +106,7 @@ class Pipeline {
 
   Lane& lane_for(const v1::Request& request);
   void transmit(Entries::iterator place, Time now);
+  [[nodiscard]] static bool is_final(const Entry& entry, const v1::Reply& reply);
   void stall(Entry& entry, const v1::Refusal& reason, Time now);
   [[nodiscard]] Time after_failover_pause(const Lane& lane, Time now) const;
   bool turn(const std::string& table, Lane& lane, Time now);
