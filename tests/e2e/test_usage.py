@@ -9,7 +9,8 @@ import pytest
 from harness import PATIENCE
 
 COMMANDS = ["create", "tables", "delete", "place", "import", "move", "remove", "zone", "zone set",
-            "zone remove", "show", "totals", "chips", "hit", "watch", "render", "throw", "open", "seal", "token"]
+            "zone remove", "show", "totals", "chips", "hit", "watch", "render", "throw", "open",
+            "seal", "token", "bench"]
 
 
 @pytest.fixture
