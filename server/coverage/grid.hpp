@@ -88,6 +88,18 @@ class Grid {
     });
   }
 
+  // Starts to fetch the cells near the area into the processor's cache.
+  void prefetch(const geometry::Rect& area) const {
+    constexpr std::size_t kItemsInALine = 64 / sizeof(Item);
+    any_near(area, [](const Cell& cell) {
+      for (std::size_t index = 0; index < cell.size(); index += kItemsInALine)
+        __builtin_prefetch(&cell[index]);
+      // Or g++ takes the function for one with no effect, and drops it.
+      asm volatile("");
+      return false;
+    });
+  }
+
   template <typename Visit>
   void for_each_item(const Visit& visit) {
     for (Level& level : levels_) {

@@ -70,6 +70,10 @@ void Picture::erase_corners_in(const Circle& circle, Slot slot, const Decide& sh
 
 void Picture::drop(const Circle& circle, Slot slot, std::vector<Transition>& transitions) {
   const std::span<const Disc> neighbours = find_neighbours(circle);
+  // On a server with many tables these are seldom in the cache, and they arrive while the rim is
+  // being shared.
+  corners_.prefetch(bounds(circle));
+  for (const Disc& disc : neighbours) __builtin_prefetch(&faces_[disc.face]);
   rim_.share(circle, slot, neighbours);
   erase_corners_in(circle, slot, [](const Corner&) { return true; });
   add_rim_corners(add_face(circle, slot));

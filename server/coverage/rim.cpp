@@ -66,16 +66,23 @@ void Rim::share(const Circle& circle, Slot slot, std::span<const Disc> neighbour
 // A neighbour's place is the number of higher ones. Counting them has no branch to mispredict, and
 // compiles to vector instructions.
 void Rim::sort_few(std::span<const Disc> neighbours) {
-  std::array<Slot, kFewNeighbours> slots{};
-  std::array<std::uint32_t, kFewNeighbours> places{};
-  for (std::size_t index = 0; index < neighbours.size(); ++index)
-    slots[index] = neighbours[index].slot;
-  for (const Disc& other : neighbours) {
-    const Slot slot = other.slot;
-    for (std::size_t index = 0; index < kFewNeighbours; ++index)
-      places[index] += slot > slots[index] ? 1 : 0;
+  // Shifted into the range of signed numbers, which are all that SSE2 compares.
+  std::array<std::int32_t, kFewNeighbours> slots{};
+  std::array<std::int32_t, kFewNeighbours> places{};
+  const std::size_t count = neighbours.size();
+  for (std::size_t index = 0; index < count; ++index)
+    slots[index] = static_cast<std::int32_t>(neighbours[index].slot ^ 0x8000'0000U);
+  constexpr std::size_t kLanes = 8;
+  for (std::size_t first = 0; first < count; first += kLanes) {
+    std::array<std::int32_t, kLanes> higher{};
+    for (std::size_t other = 0; other < count; ++other) {
+      for (std::size_t lane = 0; lane < kLanes; ++lane)
+        higher[lane] += slots[other] > slots[first + lane] ? 1 : 0;
+    }
+    std::copy(higher.begin(), higher.end(), &places[first]);
   }
-  for (std::size_t index = 0; index < neighbours.size(); ++index) order_[places[index]] = index;
+  for (std::size_t index = 0; index < count; ++index)
+    order_[static_cast<std::size_t>(places[index])] = index;
 }
 
 // Puts the next highest neighbours in order, and gives how many are in order now.

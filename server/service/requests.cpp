@@ -1,6 +1,7 @@
 #include "service/requests.hpp"
 
 #include <xxhash.h>
+#include <boost/container/small_vector.hpp>
 
 #include <algorithm>
 #include <string>
@@ -88,7 +89,9 @@ std::uint64_t fingerprint(v1::Request& request) {
   const std::uint64_t id = request.id();
   v1::Key* key = request.unsafe_arena_release_key();
   request.clear_id();
-  const std::string content = request.SerializeAsString();
+  boost::container::small_vector<std::uint8_t, kKibibyte> content(request.ByteSizeLong(),
+                                                                  boost::container::default_init);
+  request.SerializeWithCachedSizesToArray(content.data());
   request.set_id(id);
   request.unsafe_arena_set_allocated_key(key);
   return XXH3_64bits(content.data(), content.size());

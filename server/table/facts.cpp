@@ -133,6 +133,11 @@ void ChipWriter::add(const geometry::Circle& circle, const Chip& chip) {
 
 std::int64_t ChipWriter::text_number(Label label) {
   if (label == Label::kEmpty) return 0;
+  if (out_.texts().empty()) {
+    first_ = label;
+    out_.add_texts(labels_.text(label));
+  }
+  if (label == first_) return 1;
   const auto [known, is_new] = numbers_.try_emplace(label, out_.texts_size() + 1);
   if (is_new) out_.add_texts(labels_.text(label));
   return known->second;

@@ -30,6 +30,8 @@ class ChipWriter {
 
   const Labels& labels_;
   stored::Chips& out_;
+  // Most facts have one text, which then needs no map.
+  Label first_ = Label::kEmpty;
   boost::unordered_flat_map<Label, std::int64_t> numbers_;
 };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <boost/container/small_vector.hpp>
+
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -39,7 +41,7 @@ struct Plan {
   std::vector<Move> moves;
   // For the removed and the moved chips together.
   std::optional<coverage::Repair> repair;
-  std::vector<Drop> drops;
+  boost::container::small_vector<Drop, 1> drops;
   std::optional<ZoneEdit> zone_edit;
   std::optional<Settings> settings;
   // The round after the command, if it changes.

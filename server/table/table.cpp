@@ -43,7 +43,7 @@ class Table::Run {
       fact.set_y(move.circle.y);
     }
     const Slot first_dropped = chips_.slots();
-    if (!plan.drops.empty()) drop(plan.drops);
+    if (!plan.drops.empty()) drop({plan.drops.data(), plan.drops.size()});
     report(first_dropped);
   }
 
