@@ -38,7 +38,9 @@ class Connection : public std::enable_shared_from_this<Connection> {
         may_read_(executor_, Timer::time_point::max()),
         may_write_(executor_, Timer::time_point::max()),
         clock_(executor_),
-        peer_(std::in_place, service, as_strand(executor_), [this] { may_write_.cancel(); }) {}
+        peer_(
+            std::in_place, service, as_strand(executor_), [this] { may_write_.cancel(); },
+            [this] { write_at_once(); }) {}
 
   void start() {
     spdlog::debug("{} connected", guest_.name);
@@ -109,13 +111,14 @@ class Connection : public std::enable_shared_from_this<Connection> {
     spawn(executor_, read(self));
     ErrorCode error;
     while (peer_) {
-      out_.clear();
-      peer_->produce(out_, kWriteBytes);
+      if (out_.empty()) peer_->produce(out_, kWriteBytes);
       may_read_.cancel();
       if (out_.empty()) {
         if (peer_->is_finished()) break;
         if (out_.capacity() > kIdleWriteBytes) std::string().swap(out_);
+        is_writer_idle_ = true;
         co_await may_write_.async_wait(into(error));
+        is_writer_idle_ = false;
         continue;
       }
       for (asio::const_buffer left = asio::buffer(out_); left.size() != 0;) {
@@ -126,6 +129,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
         left += count;
       }
       writing_since_.reset();
+      out_.clear();
     }
     if (is_evicted_) close();
     if (!peer_) co_return;
@@ -133,6 +137,19 @@ class Connection : public std::enable_shared_from_this<Connection> {
     clock_.cancel();
     co_await guest_.stream->finish();
     if (has_input_ended_) close();
+  }
+
+  // Nearly every write fits the socket, and waking the writer for it would cost as much again.
+  void write_at_once() {
+    if (!is_writer_idle_) return;
+    thread_local std::string bytes;
+    bytes.clear();
+    peer_->produce(bytes, kWriteBytes);
+    may_read_.cancel();
+    out_.assign(bytes, bytes.empty() ? 0 : guest_.stream->try_write(asio::buffer(bytes)));
+    if (out_.empty() && bytes.size() < kWriteBytes && !peer_->is_finished()) return;
+    is_writer_idle_ = false;
+    may_write_.cancel();
   }
 
   Awaitable<> watch_clock(Self /*self*/) {
@@ -190,6 +207,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   std::string out_;
   std::optional<Milliseconds> writing_since_;
   std::optional<Milliseconds> linger_end_;
+  bool is_writer_idle_ = false;
   bool is_shaking_hands_ = false;
   bool has_input_ended_ = false;
   bool is_evicted_ = false;

@@ -17,7 +17,10 @@ class TcpStream : public Stream {
  public:
   explicit TcpStream(Socket socket) : socket_(std::move(socket)) {}
 
-  Awaitable<> handshake(ErrorCode& /*error*/) override { co_return; }
+  Awaitable<> handshake(ErrorCode& error) override {
+    socket_.non_blocking(true, error);
+    co_return;
+  }
 
   Awaitable<std::size_t> read_some(asio::mutable_buffer buffer, ErrorCode& error) override {
     return socket_.async_read_some(buffer, into(error));
@@ -25,6 +28,11 @@ class TcpStream : public Stream {
 
   Awaitable<std::size_t> write_some(asio::const_buffer buffer, ErrorCode& error) override {
     return socket_.async_write_some(buffer, into(error));
+  }
+
+  std::size_t try_write(asio::const_buffer buffer) override {
+    ErrorCode ignored;
+    return socket_.write_some(buffer, ignored);
   }
 
   Awaitable<> finish() override {
@@ -89,6 +97,12 @@ class TlsStream : public Stream {
     // A client that keeps up must not have the thread to itself.
     co_await asio::post(socket_.get_executor(), asio::use_awaitable_t<Executor>());
     co_return count;
+  }
+
+  std::size_t try_write(asio::const_buffer buffer) override {
+    ERR_clear_error();
+    std::size_t count = 0;
+    return SSL_write_ex(session(), buffer.data(), buffer.size(), &count) == 1 ? count : 0;
   }
 
   // Does not wait for the other end to say the same.

@@ -1,5 +1,6 @@
 #include "service/audience.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "baize/wire/framing.hpp"
@@ -22,7 +23,8 @@ void Audience::follow(const Ledger& ledger) {
 
 void Audience::abandon() {
   if (published_) std::exchange(published_, nullptr)->close(History::Status::kBroken);
-  wake();
+  due_ = subscriptions_.size();
+  wake(due_);
 }
 
 void Audience::encode(const v1::ServerMessage& update, std::uint64_t epoch, bool is_oversized,
@@ -50,6 +52,7 @@ void Audience::publish(const UpdateBatch& batch) {
   }
   if (!batch.updates.empty())
     published_ = batch.updates.back().is_last ? nullptr : batch.updates.back().history;
+  due_ = subscriptions_.size();
 }
 
 void Audience::start(const Ledger& ledger, const v1::Watch& watch,
@@ -65,7 +68,7 @@ void Audience::start(const Ledger& ledger, const v1::Watch& watch,
     news.cursor = news.snapshot->sequence();
   }
   news.subscription = std::make_shared<Subscription>(Subscription{mailbox});
-  if (subscriptions_.size() == subscriptions_.capacity()) forget_departed();
+  if (subscriptions_.size() > 2 * last_count_) forget_departed();
   subscriptions_.push_back(news.subscription);
 }
 
@@ -88,13 +91,17 @@ std::shared_ptr<Snapshot> Audience::snapshot(const Ledger& ledger, bool includes
   return fresh;
 }
 
-std::size_t Audience::wake() {
-  std::erase_if(subscriptions_, [](const auto& weak) {
-    const auto subscription = weak.lock();
-    if (subscription) subscription->mailbox->wake();
-    return !subscription;
-  });
-  return subscriptions_.size();
+std::size_t Audience::wake(std::size_t most) {
+  std::size_t woken = 0;
+  for (; due_ != 0 && woken < most; --due_) {
+    if (const auto subscription = subscriptions_.front().lock()) {
+      subscription->mailbox->wake();
+      ++woken;
+      subscriptions_.push_back(std::move(subscriptions_.front()));
+    }
+    subscriptions_.pop_front();
+  }
+  return woken;
 }
 
 bool Audience::has_watchers() {
@@ -104,6 +111,8 @@ bool Audience::has_watchers() {
 
 void Audience::forget_departed() {
   std::erase_if(subscriptions_, [](const auto& subscription) { return subscription.expired(); });
+  last_count_ = subscriptions_.size();
+  due_ = std::min(due_, last_count_);
 }
 
 }  // namespace baize::service

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <deque>
 #include <memory>
 #include <string>
 #include <vector>
@@ -45,8 +46,12 @@ class Audience {
   void start(const Ledger& ledger, const v1::Watch& watch, const std::shared_ptr<Mailbox>& mailbox,
              WatchNews& news);
 
-  // Gives how many watchers there are.
-  std::size_t wake();
+  // Wakes up to `most` of the watchers that have news, those that have waited longest first, and
+  // gives how many.
+  std::size_t wake(std::size_t most);
+  // These two may count watchers that have left.
+  bool has_news() const { return due_ != 0; }
+  std::size_t size() const { return subscriptions_.size(); }
   bool has_watchers();
 
  private:
@@ -61,7 +66,11 @@ class Audience {
   std::shared_ptr<History> published_;
   // Of the current history, oldest first.
   std::vector<std::weak_ptr<Snapshot>> snapshots_;
-  std::vector<std::weak_ptr<Subscription>> subscriptions_;
+  // In the order of their turns. The first `due_` have news.
+  std::deque<std::weak_ptr<Subscription>> subscriptions_;
+  std::size_t due_ = 0;
+  // How many there were after the departed were last forgotten.
+  std::size_t last_count_ = 0;
 };
 
 }  // namespace baize::service

@@ -15,11 +15,12 @@ using google::protobuf::Arena;
 // Between tries at a store that is failing.
 constexpr Milliseconds kRetryDelay = 250;
 
-// A write to a socket costs about as much for one update as for fifty. So a table with many
-// watchers wakes them less often: a millisecond more for each of this many, up to the longest
-// pause.
-constexpr std::size_t kWatchersPerMillisecond = 64;
-constexpr Milliseconds kLongestPause = 100;
+// A write to a socket costs about as much for one update as for fifty. So a table wakes its
+// watchers in turn, at this rate, or faster if a whole turn would take longer than the longest. It
+// wakes a few at a time, so that its own requests never queue behind all their writes.
+constexpr std::size_t kWatchersPerMillisecond = 48;
+constexpr Milliseconds kLongestTurn = 100;
+constexpr Milliseconds kSlice = 2;
 
 // An arena that allocates nothing for the messages of a small request.
 google::protobuf::ArenaOptions scratch_options() {
@@ -338,13 +339,12 @@ void LiveTable::discard_ledger() {
 
 void LiveTable::wake_watchers() {
   const Milliseconds now = context_.runtime.steady_time();
-  awaits_wake_ = now < next_wake_;
-  if (awaits_wake_) {
-    post_after(next_wake_ - now, &LiveTable::wake_watchers);
-  } else {
-    next_wake_ =
-        now + std::min<Milliseconds>(audience_.wake() / kWatchersPerMillisecond, kLongestPause);
+  if (now >= next_wake_) {
+    const std::size_t rate = std::max(kWatchersPerMillisecond, audience_.size() / kLongestTurn);
+    next_wake_ = now + audience_.wake(rate * kSlice) / rate;
   }
+  awaits_wake_ = audience_.has_news();
+  if (awaits_wake_) post_after(next_wake_ - now, &LiveTable::wake_watchers);
 }
 
 void LiveTable::check_idle() {

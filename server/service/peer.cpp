@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <atomic>
+#include <mutex>
 #include <utility>
+#include <vector>
 
 #include "baize/wire/framing.hpp"
 #include "service/outbox.hpp"
@@ -37,17 +39,15 @@ class Peer::Inbox : public Mailbox, public std::enable_shared_from_this<Inbox> {
   Inbox(Peer& peer, std::shared_ptr<Strand> strand) : peer_(&peer), strand_(std::move(strand)) {}
 
   void deliver(Delivery delivery) override {
-    strand_->post([self = shared_from_this(), delivery = std::move(delivery)]() mutable {
-      if (self->peer_ != nullptr) self->peer_->accept(delivery);
-    });
+    {
+      const std::lock_guard lock(mutex_);
+      mail_.push_back(std::move(delivery));
+    }
+    wake();
   }
 
   void wake() override {
-    if (is_waking_.exchange(true)) return;
-    strand_->post([self = shared_from_this()] {
-      self->is_waking_ = false;
-      if (self->peer_ != nullptr) self->peer_->on_news_();
-    });
+    if (!is_waking_.exchange(true)) strand_->post([self = shared_from_this()] { self->open(); });
   }
 
   void supersede() override {
@@ -79,19 +79,35 @@ class Peer::Inbox : public Mailbox, public std::enable_shared_from_this<Inbox> {
   void detach() { peer_ = nullptr; }
 
  private:
+  // Takes all that has come, so that it can leave in one write.
+  void open() {
+    is_waking_ = false;
+    std::vector<Delivery> mail;
+    {
+      const std::lock_guard lock(mutex_);
+      mail.swap(mail_);
+    }
+    if (peer_ == nullptr) return;
+    for (Delivery& delivery : mail) peer_->accept(delivery);
+    peer_->on_mail_();
+  }
+
   Peer* peer_;
   std::shared_ptr<Strand> strand_;
+  std::mutex mutex_;
+  std::vector<Delivery> mail_;
   std::atomic<bool> is_waking_ = false;
   std::atomic<bool> is_superseded_ = false;
   std::atomic<bool> is_expelled_ = false;
 };
 
-Peer::Peer(Service& service, std::shared_ptr<Strand> strand, Task on_news)
+Peer::Peer(Service& service, std::shared_ptr<Strand> strand, Task on_news, Task on_mail)
     : service_(service),
       runtime_(service.context().runtime),
       limits_(service.context().limits),
       observer_(*service.context().observer),
       on_news_(std::move(on_news)),
+      on_mail_(on_mail ? std::move(on_mail) : on_news_),
       inbox_(std::make_shared<Inbox>(*this, std::move(strand))),
       last_heard_(runtime_.steady_time()),
       watches_(limits_, service.context().observer,
@@ -287,7 +303,6 @@ void Peer::accept(Delivery& delivery) {
   answered_.requests += delivery.requests;
   answered_.weight += delivery.weight;
   if (delivery.news) watches_.hear(*delivery.news, replies_);
-  on_news_();
 }
 
 void Peer::produce(std::string& out, std::size_t enough_bytes) {

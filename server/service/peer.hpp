@@ -23,8 +23,9 @@ class Service;
 // shares it. It is called, and destroyed, on its strand alone.
 class Peer {
  public:
-  // Calls `on_news` on the strand when `produce` may have more to give.
-  Peer(Service& service, std::shared_ptr<Strand> strand, Task on_news);
+  // Calls `on_news` on the strand when `produce` may have more to give. For mail from
+  // tables it calls `on_mail` instead, if there is one, which may call `produce` at once.
+  Peer(Service& service, std::shared_ptr<Strand> strand, Task on_news, Task on_mail = {});
   ~Peer();
   Peer(const Peer&) = delete;
   Peer& operator=(const Peer&) = delete;
@@ -89,6 +90,7 @@ class Peer {
   const Limits& limits_;
   Observer& observer_;
   Task on_news_;
+  Task on_mail_;
   std::shared_ptr<Inbox> inbox_;
 
   std::optional<Admission> admission_;
