@@ -21,15 +21,30 @@ class Grid {
   using Cell = std::vector<Item>;
 
   // The cell for an item at `place`, whose radius picks the grid. The item extends `reach` from the
-  // centre. The caller must not leave the cell empty.
+  // centre. The caller must add that one item.
   Cell& open(const geometry::Circle& place, geometry::Length reach) {
     auto level = find_level(levels_, place);
-    if (level == levels_.end()) level = levels_.insert(level, Level{shift_for(place), 0, {}, {}});
+    if (level == levels_.end())
+      level = levels_.insert(level, Level{shift_for(place), 0, 0, {}, {}});
     level->reach = std::max(level->reach, reach);
     const auto [x, y] = level->locate(place);
     const auto [cell, added] = level->cells.try_emplace(key(x, y));
     if (added) level->occupancy.insert(x, y);
+    level->fullest = std::max(level->fullest, cell->second.size() + 1);
     return cell->second;
+  }
+
+  // False if `open` cannot have put more than `count` items in the cells near the area. It looks at
+  // none of them.
+  bool may_exceed(const geometry::Rect& area, std::size_t count) const {
+    for (const Level& level : levels_) {
+      const CellRange range = level.near(area);
+      if (!range.spans_under(kDirectSpan)) return true;
+      const std::size_t most = level.fullest * kDirectSpan * kDirectSpan;
+      if (most > count) return true;
+      count -= most;
+    }
+    return false;
   }
 
   // The cell at `place`, or null.
@@ -117,11 +132,19 @@ class Grid {
   struct Level {
     int shift;
     geometry::Length reach;
+    // The most items that a cell has held.
+    std::size_t fullest;
     boost::unordered_flat_map<std::uint64_t, Cell> cells;
     Occupancy occupancy;
 
     std::pair<std::uint32_t, std::uint32_t> locate(const geometry::Circle& place) const {
       return {biased(place.x) >> shift, biased(place.y) >> shift};
+    }
+    CellRange near(const geometry::Rect& area) const {
+      const geometry::Rect wide = geometry::grown(area, reach);
+      return CellRange{biased(wide.min_x), biased(wide.min_y), biased(wide.max_x),
+                       biased(wide.max_y)}
+          .coarser(shift);
     }
     void close(std::uint32_t x, std::uint32_t y) {
       cells.erase(key(x, y));
@@ -150,10 +173,7 @@ class Grid {
 
   template <typename AnyLevel, typename Test>
   static bool any_in(AnyLevel& level, const geometry::Rect& area, const Test& test) {
-    const geometry::Rect wide = geometry::grown(area, level.reach);
-    const CellRange range =
-        CellRange{biased(wide.min_x), biased(wide.min_y), biased(wide.max_x), biased(wide.max_y)}
-            .coarser(level.shift);
+    const CellRange range = level.near(area);
     const auto look = [&](std::uint32_t x, std::uint32_t y) {
       const auto cell = level.cells.find(key(x, y));
       return cell != level.cells.end() && test(cell->second, x, y);

@@ -275,7 +275,7 @@ bool Picture::is_overlapped(const Face& face) const {
 }
 
 bool Picture::meets_more_than(const Circle& circle, std::size_t count, Slot lowest) const {
-  if (size() <= count) return false;
+  if (size() <= count || !discs_.may_exceed(bounds(circle), count)) return false;
   std::size_t near = 0;
   if (!discs_.any_near(bounds(circle),
                        [&](const auto& cell) { return (near += cell.size()) > count; })) {

@@ -31,7 +31,6 @@ class Table::Run {
     first_new_ = chips_.slots();
     if (plan.repair) {
       pile_.remove(*plan.repair, table_.transitions_);
-      note_transitions(0);
     }
 
     for (const Plan::Move& move : plan.moves) {
@@ -44,6 +43,7 @@ class Table::Run {
     }
     const Slot first_dropped = chips_.slots();
     if (!plan.drops.empty()) drop({plan.drops.data(), plan.drops.size()});
+    note_transitions(table_.transitions_.size());
     report(first_dropped);
   }
 
@@ -138,6 +138,7 @@ class Table::Run {
     ChipWriter writer(chips_.labels(), *fact_.mutable_dropped());
     for (const Plan::Drop& drop : drops) {
       const Slot slot = chips_.add(drop.value, drop.owner, drop.tag);
+      if (!table_.budgets_.empty()) note_transitions(table_.transitions_.size());
       const std::optional<std::uint64_t> target =
           table_.budgets_.target(drop.thrown_into, drop.circle.radius);
       const geometry::Circle circle =
@@ -149,26 +150,38 @@ class Table::Run {
 
   void land(Slot slot, const geometry::Circle& circle) {
     chips_[slot].zone = table_.zones_.assign(circle) & kMostZones;
-    pile_.drop(circle, table_.transitions_);
+    std::vector<coverage::Transition>& transitions = table_.transitions_;
+    const std::size_t earlier = transitions.size();
+    pile_.drop(circle, transitions);
     add(slot);
-    note_transitions(chips_[slot].id);
+    // The chips that it changed are seldom in the cache. They are fetched during the next drop, and
+    // noted after it.
+    note_transitions(earlier);
+    cause_ = chips_[slot].id;
+    for (const coverage::Transition& transition : transitions) {
+      __builtin_prefetch(&chips_[transition.slot]);
+      __builtin_prefetch(&pile_.circle(transition.slot));
+    }
   }
 
-  void note_transitions(std::uint64_t cause) {
-    for (const auto& [slot, from, to] : table_.transitions_) {
+  // Takes the first `count`, which are all those of `cause_`.
+  void note_transitions(std::size_t count) {
+    std::vector<coverage::Transition>& transitions = table_.transitions_;
+    for (const auto& [slot, from, to] : std::span(transitions).first(count)) {
       Chip& chip = chips_[slot];
       table_.tally_.subtract(chip, pile_.circle(slot), from);
       table_.tally_.add(chip, pile_.circle(slot), to);
       if (from == State::kCovered) table_.budgets_.show(chip, pile_.circle(slot).radius);
       if (to == State::kCovered) {
         table_.budgets_.hide(chip, pile_.circle(slot).radius);
-        burials_.push_back({slot, cause});
+        burials_.push_back({slot, cause_});
       }
       if (slot >= first_new_ || chip.is_marked) continue;
       chip.is_marked = 1;
       earlier_.push_back({slot, from});
     }
-    table_.transitions_.clear();
+    transitions.erase(transitions.begin(),
+                      transitions.begin() + static_cast<std::ptrdiff_t>(count));
   }
 
   void report(Slot first_dropped) {
@@ -251,6 +264,8 @@ class Table::Run {
 
   // Chips from here up were moved or dropped by this command.
   Slot first_new_ = 0;
+  // The chip that landed last, if any has.
+  std::uint64_t cause_ = 0;
   boost::container::small_vector<Earlier, 16> earlier_;
   boost::container::small_vector<Burial, 16> burials_;
   std::size_t least_bytes_ = 0;
