@@ -70,7 +70,8 @@ close_stage() {
   # Newest first: a client that lost its server would spend seconds trying to get it back.
   for job in $(jobs -p | tac); do
     kill "$job" 2>/dev/null || true
-    wait "$job" 2>/dev/null || true
+    # Not `wait`: after a signal, bash can miss a job's end and then wait for the server for ever.
+    while kill -0 "$job" 2>/dev/null; do sleep 0.01; done
   done
   [[ -z $stage_folder ]] || rm -rf "$stage_folder"
   trap - EXIT HUP INT PIPE TERM

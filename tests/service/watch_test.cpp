@@ -244,9 +244,13 @@ TEST(Watch, ManyWatchersAreWokenLessOftenButMissNothing) {
   std::deque<Watcher> watchers;
   for (int count = 0; count < 130; ++count) watchers.emplace_back(room);
   make_updates(room, 3);
+  room.server.pass(4);
   for (Watcher& watcher : watchers) ASSERT_EQ(watcher.news(), "update:2 update:3 update:4");
+  // One that leaves or joins in the middle of a turn costs no other its news.
   make_updates(room, 1);
-  room.server.pass(2);
+  watchers.pop_front();
+  const Watcher latecomer(room);
+  room.server.pass(4);
   for (Watcher& watcher : watchers) ASSERT_EQ(watcher.news(), "update:5");
 }
 
