@@ -8,6 +8,7 @@
 
 #include "baize/token/secret.hpp"
 #include "baize/wire/text.hpp"
+#include "inspector.hpp"
 #include "logging.hpp"
 #include "net/health_check.hpp"
 #include "net/server.hpp"
@@ -42,6 +43,7 @@ void reload(net::Server& server, const std::string& certificate) {
 
 void serve(Options options, Signals& signals) {
   options.server.secret = load_secret(options.secret_file);
+  options.server.inspector = inspector_files();
   const auto store =
       store::open_store(options.store, std::chrono::milliseconds(options.lease_milliseconds));
   net::Server server(options.server, *store);

@@ -1,9 +1,12 @@
-// Generates the messages from proto/, and compiles the client into dist/.
+// Generates the messages from proto/, and compiles the client into dist/, and bundles the inspector
+// into bundle/.
 // PROTOC names protoc, if it is not on the PATH.
 
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, rmSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+
+import { build } from "esbuild";
 
 process.chdir(fileURLToPath(new URL(".", import.meta.url)));
 
@@ -46,3 +49,20 @@ run(
 
 empty("dist");
 run(process.execPath, "node_modules/typescript/bin/tsc");
+
+empty("bundle");
+await build({
+  entryPoints: [
+    { in: "inspector/main.ts", out: "inspector" },
+    "inspector/inspector.css",
+    "inspector/index.html",
+    "inspector/icon.svg",
+  ],
+  loader: { ".html": "copy", ".svg": "copy" },
+  banner: { js: "// Includes @bufbuild/protobuf, under Apache-2.0 and BSD-3-Clause." },
+  outdir: "bundle",
+  bundle: true,
+  minify: true,
+  format: "esm",
+  target: "es2022",
+});

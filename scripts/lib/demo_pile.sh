@@ -12,9 +12,9 @@ lay_out_table() {
   baize zone set demo pair circle 0 7.5 4.5
 }
 
-# random_chips SEED OWNER prints a handful as CSV: each aimed at a zone, by an unsteady hand.
+# random_chips SEED OWNER [COUNT] prints a handful as CSV: each aimed at a zone, by an unsteady hand.
 random_chips() {
-  LC_ALL=C awk -v seed="$1" -v owner="$2" -v count="$handful" '
+  LC_ALL=C awk -v seed="$1" -v owner="$2" -v count="${3-$handful}" '
     function near(middle, reach) { return middle + reach * (rand() + rand() + rand() - 1.5) / 1.5 }
     BEGIN {
       srand(seed)

@@ -36,7 +36,7 @@ await() {
   ((status == 0)) || stage_failed "$2 failed"
 }
 
-# open_stage FOLDER starts that folder's server on a free port, and aims `baize` at it.
+# open_stage FOLDER [HTTP] starts that folder's server on a free port, and aims `baize` at it.
 open_stage() {
   stage_programs=$1
   [[ -x $1/baize-server && -x $1/baize ]] || fail "baize-server or baize is missing from $1"
@@ -52,11 +52,12 @@ open_stage() {
   stage_folder=$(mktemp -d "${TMPDIR:-/tmp}/baize-demo.XXXXXX")
   touch "$stage_folder/server.log" "$stage_folder/complaints"
 
-  BAIZE_HTTP=off "$1/baize-server" --listen 127.0.0.1:0 --store memory \
+  BAIZE_HTTP=${2-off} "$1/baize-server" --listen 127.0.0.1:0 --store memory \
     &>"$stage_folder/server.log" &
-  local server=$! deadline=$((SECONDS + 60)) listening='listening on ([0-9.]+:[0-9]+)[^0-9]'
+  stage_server=$!
+  local deadline=$((SECONDS + 60)) listening='listening on ([0-9.]+:[0-9]+)[^0-9]'
   until [[ $(<"$stage_folder/server.log") =~ $listening ]]; do
-    if ! kill -0 "$server" 2>/dev/null || ((SECONDS > deadline)); then
+    if ! kill -0 "$stage_server" 2>/dev/null || ((SECONDS > deadline)); then
       stage_failed "the server did not start"
     fi
     sleep 0.02

@@ -37,6 +37,7 @@ std::string encode(Page page, bool has_body) {
   response.set(http::field::content_type, std::string(page.type));
   response.set(http::field::cache_control, "no-store");
   response.set("X-Content-Type-Options", "nosniff");
+  response.set("Content-Security-Policy", page.policy);
   if (page.status == 405) response.set(http::field::allow, "GET, HEAD");
   response.keep_alive(false);
   response.content_length(page.body.size());

@@ -34,7 +34,7 @@ class Server::Parts {
         roster_(make_room_for_connections(options.limits.connections)),
         drops_(runtime_),
         service_(runtime_, join(store, options), options.limits, {options.secret, metrics_}),
-        site_(service_, roster_, *metrics_),
+        site_(service_, roster_, *metrics_, options.inspector),
         http_port_{service_, site_, OriginRule(!options.secret.empty(), options.allowed_origins),
                    options.http_header_bytes} {
     serve(listener_, [this](Guest guest) { start_connection(std::move(guest), service_); });

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "baize/wire/address.hpp"
+#include "net/file.hpp"
 #include "net/start_error.hpp"
 #include "store/store.hpp"
 #include "table/limits.hpp"
@@ -28,6 +29,8 @@ struct ServerOptions {
   std::size_t http_header_bytes = 8 * kKibibyte;
   // Web pages that may use the HTTP port, beside its own. See OriginRule.
   std::vector<std::string> allowed_origins;
+  // Served on the HTTP port, with index.html at /.
+  std::vector<File> inspector;
   // Tokens are signed with it. With none, every client is a dealer, so only loopback is allowed.
   std::string secret;
 };

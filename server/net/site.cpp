@@ -3,11 +3,26 @@
 #include <spdlog/spdlog.h>
 
 #include <array>
+#include <utility>
 
 namespace baize::net {
 namespace {
 
 constexpr service::Milliseconds kProbeInterval = 1'000;
+
+// The inspector runs its own script and no other, sets no markup from text, and cannot be framed.
+constexpr std::string_view kInspectorPolicy =
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; base-uri 'none'; "
+    "form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; "
+    "connect-src 'self'";
+
+std::string_view type_of(std::string_view name) {
+  if (name.ends_with(".html")) return "text/html; charset=utf-8";
+  if (name.ends_with(".js")) return "text/javascript; charset=utf-8";
+  if (name.ends_with(".css")) return "text/css; charset=utf-8";
+  if (name.ends_with(".svg")) return "image/svg+xml";
+  return "application/octet-stream";
+}
 
 // Commits a record under a name that no table can have. It is not listed, and is soon purged.
 bool can_commit(service::Context& context) {
@@ -29,8 +44,9 @@ bool can_commit(service::Context& context) {
 
 }  // namespace
 
-Site::Site(service::Service& service, const Roster& roster, const Metrics& metrics)
-    : service_(service), roster_(roster), metrics_(metrics) {
+Site::Site(service::Service& service, const Roster& roster, const Metrics& metrics,
+           std::vector<File> inspector)
+    : service_(service), roster_(roster), metrics_(metrics), inspector_(std::move(inspector)) {
   service.context().runtime.store_strand().post([this] { probe_store(); });
 }
 
@@ -39,7 +55,19 @@ Page Site::get(std::string_view path, bool is_surplus) const {
   if (path == "/metrics") return metrics();
   if (is_surplus) return {503, roster_.why_full() + '\n'};
   if (path == "/readyz") return readiness();
-  return {404, "there is no such page; try /healthz, /readyz or /metrics\n"};
+  return file(path == "/" ? "/index.html" : path);
+}
+
+Page Site::file(std::string_view path) const {
+  std::string policy(kInspectorPolicy);
+  // The page follows a table to its node, which may join after the page has loaded.
+  if (service_.context().cluster != nullptr) policy += " ws: wss:";
+  for (const File& file : inspector_) {
+    if (path.starts_with('/') && path.substr(1) == file.name)
+      return {200, std::string(file.bytes), type_of(file.name), policy};
+  }
+  if (path == "/index.html") return {404, "this server was built without the inspector\n"};
+  return {404, "there is no such page; try /, /healthz, /readyz or /metrics\n"};
 }
 
 Page Site::readiness() const {

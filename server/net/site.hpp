@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "net/file.hpp"
 #include "net/metrics.hpp"
 #include "net/roster.hpp"
 #include "service/service.hpp"
@@ -15,12 +17,15 @@ struct Page {
   unsigned status = 200;
   std::string body;
   std::string_view type = "text/plain; charset=utf-8";
+  // Its Content-Security-Policy.
+  std::string policy = "default-src 'none'";
 };
 
 // What the HTTP port serves, without the HTTP. Any thread may call it.
 class Site {
  public:
-  Site(service::Service& service, const Roster& roster, const Metrics& metrics);
+  Site(service::Service& service, const Roster& roster, const Metrics& metrics,
+       std::vector<File> inspector);
 
   // A client for whom there is no room still gets /healthz and /metrics: a full server is alive,
   // and that is when its numbers matter.
@@ -29,11 +34,13 @@ class Site {
  private:
   Page readiness() const;
   Page metrics() const;
+  Page file(std::string_view path) const;
   void probe_store();
 
   service::Service& service_;
   const Roster& roster_;
   const Metrics& metrics_;
+  const std::vector<File> inspector_;
   // How many of the store's failures came before the last probe that passed.
   std::atomic<std::uint64_t> mended_failures_ = 0;
 };

@@ -8,11 +8,13 @@ import shlex
 import signal
 import subprocess
 from pathlib import Path
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
 
 from harness import PATIENCE, environment, program, wait_until
+from operating import get
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 PROGRAMS = Path(program("baize")).parent
@@ -94,6 +96,19 @@ def test_an_interruption_leaves_nothing(demo, cleanup, send, stop):
     send(demo.process.pid, stop)
     assert demo.finish()[0] == 128 + stop
     assert list(demo.folder.iterdir()) == []
+
+
+def test_serve_keeps_a_game_running_until_it_is_interrupted(demo, connect):
+    demo.start("--serve")
+    told = "".join(demo.process.stdout.readline() for _ in range(4))
+    found = re.search(r"Open http://(\S+)/ .*--server (\S+) ", told, re.DOTALL)
+    assert found, told
+    assert get(SimpleNamespace(http_address=found[1]), "/healthz").status == 200
+    baize = connect(found[2])
+    wait_until(lambda: baize.csv("chips", "baccarat") and baize.csv("chips", "roulette"), "bets")
+    assert len(baize.csv("chips", "demo")) == 2000
+    os.killpg(demo.process.pid, signal.SIGINT)
+    assert demo.finish()[::2] == (130, "")
 
 
 def test_a_server_that_does_not_start_is_quoted(demo, tmp_path):

@@ -8,4 +8,7 @@ if(BAIZE_INSTALL AND NOT BAIZE_SANITIZE)
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/test-install ${PROJECT_BINARY_DIR})
   set_tests_properties(packaging.install PROPERTIES
     LABELS e2e ENVIRONMENT CXX=${CMAKE_CXX_COMPILER})
+  if(NOT BAIZE_INSPECTOR)
+    set_property(TEST packaging.install APPEND PROPERTY ENVIRONMENT WITHOUT_INSPECTOR=1)
+  endif()
 endif()

@@ -27,3 +27,18 @@ expect_chips() {
 1,3,4,0.5,5,ann,,covered,banker,banker:inside
 2,3,4,1,25,bob,,exposed,banker,banker:inside' "$("$@" chips demo --format csv | tr -d '\r')"
 }
+
+# page_at HOST:PORT PATH prints the answer, header and all. A bare root has no curl.
+page_at() {
+  local link
+  exec {link}<>"/dev/tcp/${1%:*}/${1##*:}"
+  printf 'GET %s HTTP/1.0\r\n\r\n' "$2" >&"$link"
+  cat <&"$link"
+  exec {link}<&-
+}
+
+# expect_inspector COMMAND... fetches the page and its script with a command that takes the path.
+expect_inspector() {
+  [[ $("$@" /) == *' 200 '*'src="inspector.js"'* ]] || fail "/ is not the inspector"
+  [[ $("$@" /inspector.js) == *' 200 '*WebSocket* ]] || fail "the inspector has no script"
+}

@@ -30,6 +30,7 @@ export class Nodes {
   private readonly owners = new Map<string, KnownNode>();
   private dialledAt = -Infinity;
   private turn = 0;
+  private creations = 0;
 
   constructor(
     urls: readonly string[],
@@ -73,6 +74,15 @@ export class Nodes {
     const others = [...this.known.keys()].filter((other) => other !== url);
     const next = others[this.turn++ % others.length];
     if (next !== undefined) this.route(table, next);
+  }
+
+  /** Routes a new table to each sound node that was given in turn, since its creator keeps it. */
+  routeNew(table: string): void {
+    const sound = [...this.known.values()].filter(
+      ({ isSeed, link, failures }) => isSeed && (failures === 0 || link?.connected),
+    );
+    const node = sound[this.creations++ % sound.length];
+    if (node) this.route(table, node.url);
   }
 
   lost(link: Link): void {

@@ -10,6 +10,8 @@ import { ownerUrl } from "./urls.js";
 
 // While a table's owner does not answer, how often to ask another node whether it has changed.
 const ASK_AGAIN_MILLISECONDS = 500;
+// The second comes when this client has reached the same node by another URL.
+const ALSO_RETRYABLE = new Set([Code.OUTCOME_UNKNOWN, Code.SUPERSEDED]);
 
 /** Neither is called from inside `add`. */
 export interface Receiver {
@@ -74,6 +76,10 @@ export class Pipeline {
   /** Returns the request's id. */
   add(request: Prepared, receiver: Receiver): number {
     const lane = this.lanes.get(request.table) ?? new Lane(request.table);
+    if (request.body === "createTable" && !this.lanes.has(lane.table)) {
+      this.nodes.routeNew(lane.table);
+      lane.askAt = this.context.now() + ASK_AGAIN_MILLISECONDS;
+    }
     const entry: Entry = {
       id: this.nextId++,
       request,
@@ -144,7 +150,7 @@ export class Pipeline {
     lane.inFlight--;
 
     if (reason?.code === Code.RATE_LIMITED) link.pace.exhaust(this.context.now());
-    if (reason && (reason.retryable || reason.code === Code.OUTCOME_UNKNOWN)) {
+    if (reason && (reason.retryable || ALSO_RETRYABLE.has(reason.code))) {
       entry.inDoubt ||= reason.code === Code.OUTCOME_UNKNOWN && entry.request.kind === "command";
       entry.lastRefusal = reason;
       // The refusals of requests that were in flight together are one failure.

@@ -25,6 +25,8 @@ export type ConnectionState = "connecting" | "connected" | "waiting" | "closed";
 export interface SessionEvents {
   /** `waiting` and `closed` come with their reason. */
   connection: [state: ConnectionState, reason: Refusal | undefined];
+  /** A connection to one node failed or ended, whether or not others remain. */
+  nodeLost: [url: string, reason: Refusal];
 }
 
 // 90 random bits.
@@ -137,6 +139,7 @@ export class Session extends Emitter<SessionEvents> {
     }
     if (!this.nodes.any()) this.enter("waiting", reason);
     this.watches.lost(link, reason);
+    this.emit("nodeLost", link.url, reason);
   }
 
   private shut(reason: Refusal): void {

@@ -42,6 +42,11 @@ export async function collect(items) {
   return all;
 }
 
+/** Returns a source of whole numbers below its argument. */
+export function seeded(state) {
+  return (below) => (state = (state * 48271) % 0x7fffffff) % below;
+}
+
 export function sign(role, { subject = "ann", tables = ["*"], seconds = 3600 } = {}) {
   const encode = (part) => Buffer.from(JSON.stringify(part)).toString("base64url");
   const claims = { sub: subject, role, tables, exp: Math.ceil(Date.now() / 1000 + seconds) };

@@ -4,7 +4,7 @@ import { join } from "node:path";
 
 import { Code, State } from "baize-client";
 
-import { expectAgreement, REPOSITORY, scenario } from "./harness.js";
+import { expectAgreement, REPOSITORY, scenario, seeded } from "./harness.js";
 
 const VISIBLE = [State.EXPOSED, State.PARTIAL];
 const LETTERS = { [State.EXPOSED]: "e", [State.PARTIAL]: "p", [State.COVERED]: "c" };
@@ -13,10 +13,6 @@ function changeFor({ place, move, remove }) {
   if (place) return { drops: [{ at: { x: place[0], y: place[1] }, radius: place[2], value: 5 }] };
   if (move) return { moves: [{ id: move[0], to: { x: move[1], y: move[2] } }] };
   return { remove: { ids: [remove] } };
-}
-
-function seeded(state) {
-  return (below) => (state = (state * 48271) % 0x7fffffff) % below;
 }
 
 scenario("mirrors have the states of every step in edits.jsonl", async (rig) => {

@@ -231,10 +231,13 @@ test("two URLs of one node do not supersede each other for ever", async () => {
   script.seal("other");
   await script.wait(0);
   await a.reply(a.take()[0], { refusal: moved(B) });
+  script.seal("late");
+  await script.wait(0);
+  await a.reply(a.take()[0], refused(Code.SUPERSEDED));
   await a.say({ goodbye: { code: Code.SUPERSEDED } });
   const b = await script.connect(B);
   await script.wait(10_000);
-  assert.deepEqual([b.requests.length, script.connections.length], [2, 2]);
+  assert.deepEqual([b.requests.length, script.connections.length], [3, 2]);
 });
 
 test("a connection that is no longer needed is closed", async () => {
@@ -247,4 +250,13 @@ test("a connection that is no longer needed is closed", async () => {
   await watching(script, b);
   await script.wait(70_000);
   assert.deepEqual([a.isOpen, b.isOpen, script.session.state], [false, true, "connected"]);
+});
+
+test("new tables are spread over the nodes that answer", async () => {
+  const script = new Script([A, B, C]);
+  const a = await script.connect(A);
+  for (const table of "xyz") script.session.send({ table, createTable: {} }).catch(() => {});
+  const b = await script.connect(B);
+  await script.wait(500);
+  assert.deepEqual([ids(a.take()), ids(b.take())], [[1, 3], [2]]);
 });

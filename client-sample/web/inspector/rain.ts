@@ -1,0 +1,60 @@
+import type { Client, DeepPartial, Drop, Mirror, Point, Rect, Shape } from "baize-client";
+
+import { boxOf, holds, middle } from "./geometry.js";
+
+const CHIPS = 2000;
+const CHIPS_A_BATCH = 25;
+const MILLISECONDS_A_BATCH = 25;
+
+export interface Weather {
+  mirror: Mirror;
+  extent: Rect;
+  /** Without it, chips are thrown. */
+  mayPlace: boolean;
+  chips: Pick<Drop, "value" | "radius" | "owner">[];
+}
+
+function pick<Item>(items: readonly Item[], weigh: (item: Item, index: number) => number) {
+  let left = Math.random() * items.reduce((sum, item, index) => sum + weigh(item, index), 0);
+  return items.find((item, index) => (left -= weigh(item, index)) <= 0);
+}
+
+// Thickest in the middle, and wholly inside where the chip fits.
+function spotIn(shape: Shape, box: Rect, radius: number): Point {
+  const { x, y } = middle(box);
+  const reach = (side: number) => Math.max(0, side / 2 - radius);
+  const spread = () => Math.random() - Math.random();
+  for (;;) {
+    const [across, down] = [spread(), spread()];
+    if (shape.circle && Math.hypot(across, down) > 1) continue;
+    return { x: x + across * reach(box.width), y: y + down * reach(box.height) };
+  }
+}
+
+function raindrop({ mirror, extent, mayPlace, chips }: Weather): DeepPartial<Drop> {
+  const chip = pick(chips, (_, index) => 1 / (index + 2));
+  const zone = pick([...mirror.zones.values()], ({ shape, stack }) => {
+    const box = boxOf(shape);
+    return box && !stack ? box.width * box.height : 0;
+  });
+  if (zone && !mayPlace) return { ...chip, zone: zone.name };
+
+  const { bounds } = mirror.settings;
+  const shape = zone?.shape ?? bounds ?? { rect: extent };
+  const at = spotIn(shape, boxOf(shape) ?? extent, chip?.radius ?? 0);
+  return { ...chip, at: !bounds || holds(bounds, at) ? at : middle(boxOf(bounds) ?? extent) };
+}
+
+/** Drops 2,000 chips over about two seconds, and stops at the first refusal. */
+export async function rain(client: Client, table: string, weather: Weather): Promise<void> {
+  const most = Math.min(CHIPS_A_BATCH, client.welcome?.limits?.chipsPerCommand ?? 1);
+  const { epoch, round } = weather.mirror;
+  for (let left = CHIPS; left > 0; left -= most) {
+    const drops = Array.from({ length: Math.min(most, left) }, () => raindrop(weather));
+    await Promise.all([
+      client.change(table, { drops }, { conditions: { epoch, round: round.number } }),
+      // A hidden tab's timers would stretch the rain over minutes.
+      document.hidden || new Promise((resolve) => setTimeout(resolve, MILLISECONDS_A_BATCH)),
+    ]);
+  }
+}

@@ -1,0 +1,103 @@
+// The inspector in Chromium: the one that CHROMIUM names, or else the one on the PATH.
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+
+import { chromium } from "playwright-core";
+
+import { PATIENCE, until } from "./harness.js";
+
+export async function launch() {
+  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
+  const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
+  assert.ok(executablePath, "chromium is missing: scripts/test installs it");
+  return chromium.launch({ executablePath, args: ["--disable-gpu"], timeout: 2 * PATIENCE });
+}
+
+/** One tab. The test fails if the page throws, or breaks its security policy. */
+export class Inspector {
+  urls = [];
+  faults = [];
+
+  static async open(rig, browser, url, { prepare, ...settings } = {}) {
+    const viewport = { width: 1100, height: 700 };
+    const context = await browser.newContext({ viewport, ...settings });
+    context.setDefaultTimeout(PATIENCE);
+    if (prepare) await context.addInitScript(prepare);
+    const inspector = new Inspector(await context.newPage());
+    rig.defer(async () => {
+      await context.close();
+      assert.deepEqual(inspector.faults, []);
+    });
+    await inspector.page.goto(url);
+    return inspector;
+  }
+
+  constructor(page) {
+    this.page = page;
+    page.on("pageerror", (error) => this.faults.push(error.message));
+    page.on("console", (line) => {
+      if (/Security Policy/i.test(line.text())) this.faults.push(line.text());
+    });
+    page.on("request", (request) => this.urls.push(request.url()));
+    page.on("websocket", (socket) => this.urls.push(socket.url()));
+  }
+
+  /** Waits for the element to be visible with this text, or text that matches. */
+  async shows(selector, text) {
+    let shown;
+    const matches = async () => {
+      shown = await this.page.evaluate((query) => {
+        const element = document.querySelector(query);
+        return element?.checkVisibility() ? element.innerText : "(not shown)";
+      }, selector);
+      return text instanceof RegExp ? text.test(shown) : shown === text;
+    };
+    await until(matches, `${selector} to show ${text}`).catch((error) => {
+      throw new Error(`${error.message}; it shows ${shown}`);
+    });
+  }
+
+  draws(drawn, count) {
+    return this.shows("#census p", new RegExp(`^${drawn} drawn of ${count} chips?$`));
+  }
+
+  async logIn(token, nodes = "") {
+    await this.page.fill("#token", token);
+    await this.page.fill("#nodes", nodes);
+    await this.page.press("#token", "Enter");
+  }
+
+  /** The page's coordinates of a point so many pixels from the middle of the canvas. */
+  async spot(right = 0, down = 0) {
+    const { x, y, width, height } = await this.page.locator("#canvas").boundingBox();
+    return [x + width / 2 + right, y + height / 2 + down];
+  }
+
+  async use(tool, right, down) {
+    await this.page.click(`#${tool}`);
+    await this.shows(`#${tool}[aria-pressed=true]`, /^[A-Z]/);
+    await this.page.mouse.click(...(await this.spot(right, down)));
+  }
+
+  async drag(from, to) {
+    await this.page.mouse.move(...(await this.spot(...from)));
+    await this.page.mouse.down();
+    await this.page.mouse.move(...(await this.spot(...to)), { steps: 3 });
+    await this.page.mouse.up();
+  }
+
+  /** How many of the canvas's pixels are close to this colour. */
+  pixelsLike(color) {
+    return this.page.evaluate((wanted) => {
+      const canvas = document.getElementById("canvas");
+      const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+      let count = 0;
+      for (let at = 0; at < data.length; at += 4) {
+        if (wanted.every((part, index) => Math.abs(data[at + index] - part) < 24)) count++;
+      }
+      return count;
+    }, color);
+  }
+}
