@@ -49,6 +49,8 @@ image  buildah             command  buildah
 image  iproute2            command  ip
 drivers  python3           module   json
 redis  redis-server        command  redis-server
+postgres  postgresql       command  initdb
+postgres  python3-protobuf  module  google.protobuf
 geos   libgeos-dev         header   geos_c.h
 '
 

@@ -110,6 +110,9 @@ class Server(contextlib.ExitStack):
         check(self._process.poll() is None, f"a server did not start:\n{log}")
         return re.search(pattern, log)
 
+    def send_signal(self, number: int) -> None:
+        self._process.send_signal(number)
+
     def cpu_seconds(self) -> float:
         return cpu_seconds(self._process.pid)
 
