@@ -113,7 +113,7 @@ def test_a_restored_dump_starts_new_epochs(postgres, start_node, tmp_path):
     assert f"the node {node.address} is using it" in complaint(1, *renew)
     node.stop()
 
-    postgres.tool("pg_restore", "--clean", "--single-transaction", tmp_path / "dump")
+    postgres.tool("pg_restore", "--clean", "--if-exists", "--single-transaction", tmp_path / "dump")
     assert run_server(*renew).stdout.startswith("gave 1 table(s) new epochs")
     with Link(start_node().address) as link:
         stale = link.greet().call(table="t", conditions={"epoch": old}, change=CHIP)

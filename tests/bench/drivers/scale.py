@@ -33,7 +33,7 @@ def play(database: Database, tables: int, watchers: int, seconds: int) -> Figure
     rig.check(bench.returncode == 0 and run["missed_updates"] == 0, "the load was too much")
     bets = rate * span
     return {"node µs a bet": 1e6 * node / bets, "database µs a bet": 1e6 * postgres / bets,
-            "log bytes a bet": log / bets, "reply p99 ms": run["reply_p99_ms"],
+            "log bytes a bet": log / bets,
             **({"node µs an update sent": 1e6 * node / bets / watchers} if watchers else {})}
 
 
