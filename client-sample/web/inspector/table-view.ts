@@ -147,7 +147,7 @@ export class TableView {
 
   private lay(extent: Rect, fits: boolean): void {
     this.extent = extent;
-    if (fits) this.camera.fit(tableAround(extent).rail, this.camera.width < 600 ? 6 : 28);
+    if (fits) this.camera.fit(tableAround(extent).rail, this.camera.width < 600 ? 6 : 32);
   }
 
   private onSnapshot(): void {

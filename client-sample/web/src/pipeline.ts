@@ -5,7 +5,7 @@ import { concatenate } from "./framing.js";
 import type { Link } from "./link.js";
 import type { Nodes } from "./nodes.js";
 import { Code, type Refusal, type Reply, Request } from "./protocol.js";
-import { type Prepared, rulesOutEarlierCopies, tooLarge } from "./requests.js";
+import { holdsForEver, type Prepared, rulesOutEarlierCopies, tooLarge } from "./requests.js";
 import { ownerUrl } from "./urls.js";
 
 // While a table's owner does not answer, how often to ask another node whether it has changed.
@@ -165,7 +165,9 @@ export class Pipeline {
       entry.receiver.accepted(reply, link);
       return;
     }
-    if (rulesOutEarlierCopies(reason.code) && !entry.strays?.size) entry.inDoubt = false;
+    // A stray copy would run at its node, should the table have moved there by the time it arrives.
+    const noneCanRun = !entry.strays?.size || holdsForEver(entry.request, reason.code, reply);
+    if (noneCanRun && rulesOutEarlierCopies(reason.code)) entry.inDoubt = false;
     this.giveUp(entry, "refused", reason);
   }
 

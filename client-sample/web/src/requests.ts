@@ -1,5 +1,5 @@
 import { BaizeError, messageOf, refusal } from "./errors.js";
-import { Code, type DeepPartial, type Refusal, Request } from "./protocol.js";
+import { Code, type DeepPartial, type Refusal, type Reply, Request } from "./protocol.js";
 
 type Body = Exclude<keyof Request, "id" | "table" | "key" | "conditions" | "note">;
 export type Kind = "command" | "query" | "own";
@@ -41,6 +41,8 @@ export interface Prepared {
   body: Body;
   kind: Kind;
   needsKey: boolean;
+  /** The round that its conditions require, or 0. */
+  round: number;
   bytes: Uint8Array;
 }
 
@@ -54,7 +56,8 @@ export function prepare(given: DeepPartial<Request>): Prepared {
     const kind = KINDS[body];
     const needsKey = kind === "command" && !request.key?.name;
     const bytes = Request.encode({ ...request, id: 0, key: needsKey ? undefined : request.key });
-    return { table: request.table, body, kind, needsKey, bytes: bytes.finish() };
+    const round = request.conditions?.round ?? 0;
+    return { table: request.table, body, kind, needsKey, round, bytes: bytes.finish() };
   } catch (error) {
     if (error instanceof BaizeError) throw error;
     throw invalid("", `the request cannot be encoded: ${messageOf(error)}`);
@@ -119,4 +122,11 @@ const AFTER_THE_KEY = new Set([
 /** Whether this refusal of a command shows that no earlier copy of it has been applied. */
 export function rulesOutEarlierCopies(code: Code): boolean {
   return code === Code.INVALID_ARGUMENT || AFTER_THE_KEY.has(code);
+}
+
+/** Whether every later copy of the command would be refused too. */
+export function holdsForEver({ round }: Prepared, code: Code, reply: Reply): boolean {
+  // A round that has been sealed never opens again.
+  if (code === Code.SEALED || code === Code.WRONG_ROUND) return round !== 0 && round <= reply.round;
+  return [Code.INVALID_ARGUMENT, Code.KEY_REUSED, Code.WRONG_EPOCH].includes(code);
 }

@@ -102,9 +102,9 @@ export class Script {
   }
 
   /** Returns an object whose `outcome` is set when the command ends. */
-  seal(table) {
+  seal(table, conditions) {
     const result = {};
-    this.session.send({ table, seal: {} }).then(
+    this.session.send({ table, conditions, seal: {} }).then(
       () => (result.outcome = "accepted"),
       ({ outcome, code, message }) => Object.assign(result, { outcome, code, message }),
     );

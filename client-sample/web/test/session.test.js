@@ -203,13 +203,16 @@ test("a watch and a key outlive their owner", async () => {
   assert.deepEqual([b.take()[0].watch.from, watch.ended], [CURSOR, undefined]);
 });
 
-test("another node's refusal does not rule out a copy on its way to the first", async () => {
+test("another node's refusal is final only if no late copy could be accepted", async () => {
   const script = new Script([A, B]);
-  const result = script.seal("t");
+  const results = [0, 4, 5].map((round) => script.seal(`t${round}`, { round }));
   await (await script.connect(A)).cut();
   const b = await script.connect(B);
-  await b.reply(b.take()[0], refused(Code.SEALED));
-  assert.equal(result.outcome, "unknown");
+  for (const request of b.take()) await b.reply(request, { round: 4, ...refused(Code.SEALED) });
+  assert.deepEqual(
+    results.map(({ outcome }) => outcome),
+    ["unknown", "refused", "unknown"],
+  );
 });
 
 test("a node that stays unavailable is passed over", async () => {
