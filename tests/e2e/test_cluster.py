@@ -170,7 +170,8 @@ def test_the_command_follows_a_table_through_a_takeover(start_node, postgres, co
     connect(c.address)(*bet)
     watcher.wait_for_event("dropped")
 
-    owner = next(node for node in (a, b, c) if node.address == postgres.owner("t"))
+    nodes = {node.address: node for node in (a, b, c)}
+    owner = wait_until(lambda: nodes.get(postgres.owner("t")), "an owner")
     owner.kill()
     baize = connect(f"{a.address},{b.address}, {c.address}")
     baize(*bet)
