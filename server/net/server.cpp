@@ -21,6 +21,16 @@
 
 namespace baize::net {
 
+namespace {
+
+// Open files may allow fewer connections than were asked for.
+Limits fitted(Limits limits, const Roster& roster) {
+  limits.connections = roster.capacity();
+  return limits;
+}
+
+}  // namespace
+
 class Server::Parts {
  public:
   Parts(const ServerOptions& options, store::Store& store)
@@ -33,7 +43,8 @@ class Server::Parts {
                                     : nullptr),
         roster_(make_room_for_connections(options.limits.connections)),
         drops_(runtime_),
-        service_(runtime_, join(store, options), options.limits, {options.secret, metrics_}),
+        service_(runtime_, join(store, options), fitted(options.limits, roster_),
+                 {options.secret, metrics_}),
         site_(service_, roster_, *metrics_, options.inspector),
         http_port_{service_, site_, OriginRule(!options.secret.empty(), options.allowed_origins),
                    options.http_header_bytes} {

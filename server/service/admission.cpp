@@ -39,6 +39,7 @@ Admission::Admission(Context& context, const v1::Request& first, std::shared_ptr
 }
 
 Admission::~Admission() {
+  if (allowance_) context_.callers.dismiss();
   // Nothing is left to supersede, so what it has sent and no table has run yet must not run later.
   if (client_.empty()) return;
   mailbox_->supersede();
@@ -64,6 +65,11 @@ void Admission::renew(const std::string& token, const Watches& watches) {
 std::size_t Admission::request_bytes() const {
   const Limits& limits = context_.limits;
   return is_dealer() ? limits.frame_bytes : std::min(limits.frame_bytes, limits.player_frame_bytes);
+}
+
+// Anyone can get to be a watcher, so what one can make the server hold is small.
+std::size_t Admission::window() const {
+  return is_dealer() ? 8 * context_.limits.frame_bytes : 2 * context_.limits.page_bytes();
 }
 
 void Admission::write_welcome(v1::Welcome& welcome) const {

@@ -32,6 +32,8 @@ class Admission {
 
   const std::shared_ptr<const Grant>& grant() const { return grant_; }
   std::size_t request_bytes() const;
+  // What its requests in flight may weigh together.
+  std::size_t window() const;
   void write_welcome(v1::Welcome& welcome) const;
 
  private:

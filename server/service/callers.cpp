@@ -32,8 +32,20 @@ bool Allowance::is_full(Milliseconds now) {
 }
 
 std::shared_ptr<Allowance> Callers::admit(const std::string& subject, Milliseconds now) {
-  if (subject.empty()) return std::make_shared<Allowance>(limits_, now);
   const std::lock_guard lock(mutex_);
+  if (const std::size_t most = limits_.player_connections(); admitted_ >= most) {
+    table::refuse(v1::CODE_TOO_MANY_CONNECTIONS,
+                  "the server is full: the limit is " + std::to_string(most) +
+                      " connections of players and watchers",
+                  {}, static_cast<double>(most));
+  }
+  std::shared_ptr<Allowance> allowance = allowance_of(subject, now);
+  ++admitted_;
+  return allowance;
+}
+
+std::shared_ptr<Allowance> Callers::allowance_of(const std::string& subject, Milliseconds now) {
+  if (subject.empty()) return std::make_shared<Allowance>(limits_, now);
   if (allowances_.size() > size_to_sweep_) {
     // One that is not full stays, or connecting again would fill it.
     std::erase_if(allowances_, [now](const auto& entry) {

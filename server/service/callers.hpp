@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -40,9 +41,11 @@ class Callers {
   explicit Callers(const Limits& limits) : limits_(limits) {}
 
   // The allowance of a player or watcher, which its connection holds for as long as it lasts. It is
-  // the subject's, so that more connections bring no more requests. Throws Refused if the subject
-  // has too many.
+  // the subject's, so that more connections bring no more requests. Throws Refused if the subject,
+  // or all players and watchers together, have too many.
   std::shared_ptr<Allowance> admit(const std::string& subject, Milliseconds now);
+  // A connection that was admitted has ended.
+  void dismiss() { --admitted_; }
 
   // Makes this the one connection of a subject's named client, and supersedes any other.
   void claim(const std::string& subject, const std::string& client,
@@ -54,10 +57,13 @@ class Callers {
   void enter_term(std::uint64_t term);
 
  private:
+  std::shared_ptr<Allowance> allowance_of(const std::string& subject, Milliseconds now);
+
   const Limits& limits_;
   std::mutex mutex_;
   std::unordered_map<std::string, std::shared_ptr<Allowance>> allowances_;
   std::size_t size_to_sweep_ = 0;
+  std::atomic<std::size_t> admitted_ = 0;
   std::map<std::pair<std::string, std::string>, std::shared_ptr<Mailbox>> clients_;
   std::uint64_t term_ = 0;
 };

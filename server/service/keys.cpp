@@ -17,7 +17,7 @@ std::size_t room_for(const Keys::Answer& answer) { return 1 + answer.result.size
 }  // namespace
 
 const Keys::Answer* Keys::recall(const std::string& subject, const v1::Key& key,
-                                 std::uint64_t fingerprint, Milliseconds now) {
+                                 std::uint64_t fingerprint, bool runs_game, Milliseconds now) {
   // A sweep looks at every key, so expired ones may take up room for this share of their life.
   constexpr Milliseconds kSweepsPerLife = 64;
   if (now - last_sweep_ > limits_->key_milliseconds / kSweepsPerLife) sweep(now);
@@ -28,11 +28,12 @@ const Keys::Answer* Keys::recall(const std::string& subject, const v1::Key& key,
   if (answer != nullptr && answer->fingerprint != fingerprint) {
     refuse(v1::CODE_KEY_REUSED, "was used for a different command", Field("key"));
   }
-  if (answer == nullptr && !has_room(known->second, key)) {
+  const std::size_t most = (runs_game ? 2 : 1) * limits_->keys;
+  if (answer == nullptr && !has_room(known->second, key, most)) {
     refuse(v1::CODE_TOO_MANY_KEYS,
-           "the limit is " + std::to_string(limits_->keys) +
+           "the limit is " + std::to_string(most) +
                " keys for a subject on a table; wait for some to expire",
-           Field("key"), static_cast<double>(limits_->keys));
+           Field("key"), static_cast<double>(most));
   }
   return answer;
 }
@@ -53,8 +54,8 @@ const Keys::Answer* Keys::find(const Subject& subject, const v1::Key& key, Milli
 }
 
 // A key that lets the server forget another always has room, or a full client could never go on.
-bool Keys::has_room(const Subject& subject, const v1::Key& key) const {
-  if (subject.room < limits_->keys) return true;
+bool Keys::has_room(const Subject& subject, const v1::Key& key, std::size_t most) const {
+  if (subject.room < most) return true;
   const auto series = subject.series.find(key.name());
   if (series == subject.series.end()) return false;
   const auto oldest = series->second.answers.lower_bound(1);

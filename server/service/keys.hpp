@@ -29,9 +29,11 @@ class Keys {
   explicit Keys(const Limits& limits) : limits_(&limits) {}
 
   // The answer to an earlier command with this key, or null if the command may run. Throws Refused
-  // if the key is misused or there is no room for it.
+  // if the key is misused or there is no room for it. A dealer's command that drops no chip
+  // `runs_game`, and has as much room again, so that the keys of bets cannot keep a round from
+  // ending.
   const Answer* recall(const std::string& subject, const v1::Key& key, std::uint64_t fingerprint,
-                       Milliseconds now);
+                       bool runs_game, Milliseconds now);
 
   void remember(const stored::Key& key);
 
@@ -58,7 +60,7 @@ class Keys {
     return now > answer.time + limits_->key_milliseconds;
   }
   const Answer* find(const Subject& subject, const v1::Key& key, Milliseconds now) const;
-  bool has_room(const Subject& subject, const v1::Key& key) const;
+  bool has_room(const Subject& subject, const v1::Key& key, std::size_t most) const;
   using Position = std::map<std::uint64_t, Answer>::iterator;
   Position forget(Subject& subject, Series& series, Position answer);
   void sweep(Milliseconds now);

@@ -106,8 +106,9 @@ void Ledger::command(const Call& call, Milliseconds now, Runtime& runtime, Outco
   const bool has_result = request.has_change() || request.has_open_round();
   v1::Reply& reply = outcome.reply;
   if (request.has_key()) {
+    const bool runs_game = call.grant.role == v1::ROLE_DEALER && request.change().drops().empty();
     if (const Keys::Answer* first =
-            keys_.recall(call.grant.subject, request.key(), call.fingerprint, now)) {
+            keys_.recall(call.grant.subject, request.key(), call.fingerprint, runs_game, now)) {
       reply.set_repeated_key(true);
       reply.set_epoch(first->epoch);
       reply.set_sequence(first->sequence);

@@ -18,9 +18,6 @@ namespace {
 using google::protobuf::Arena;
 using table::make_refusal;
 
-// What a connection's requests in flight may weigh together, in frames.
-constexpr std::size_t kWindowFrames = 8;
-
 // Refusing costs something too, so a client that ignores a whole burst of refusals is not read for
 // this long.
 constexpr Milliseconds kFloodPause = 100;
@@ -117,7 +114,7 @@ Peer::~Peer() { inbox_->detach(); }
 
 bool Peer::has_room() const {
   return owed_.requests < limits_.requests_in_flight &&
-         owed_.weight < kWindowFrames * limits_.frame_bytes;
+         (!admission_ || owed_.weight < admission_->window());
 }
 
 void Peer::receive(std::string_view bytes) {

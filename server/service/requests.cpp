@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <string>
 
+#include "service/unknown_fields.hpp"
 #include "table/refusal.hpp"
 
 namespace baize::service {
@@ -72,7 +73,10 @@ void check_envelope(const v1::Request& request, const Limits& limits) {
   const Kind kind = kind_of(request);
   if (kind == Kind::kUnknown)
     refuse(v1::CODE_UNKNOWN_REQUEST, "the request has no body that this server knows");
-  if (kind != Kind::kOfServer) check_table_name(request.table());
+  if (kind != Kind::kOfServer) {
+    check_table_name(request.table());
+    refuse_unknown_fields(request);
+  }
   if (kind == Kind::kCommand) {
     if (request.has_key()) check_key(request.key(), limits);
     return;

@@ -74,6 +74,11 @@ struct Limits {
   std::size_t command_chips(bool of_player) const {
     return of_player ? std::min(chips_per_command, chips_per_player_command) : chips_per_command;
   }
+  // Players and watchers leave a twentieth to dealers, or a crowd could keep a round from being
+  // paid.
+  std::size_t player_connections() const {
+    return std::max<std::size_t>(1, connections - (connections + 19) / 20);
+  }
   // Leaves room in a frame for the page's last entry and its zones.
   std::size_t page_bytes() const { return frame_bytes / 4; }
   std::size_t total_row_bytes() const { return kRowBytes / 2 + 2 * text_bytes; }

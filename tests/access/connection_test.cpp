@@ -1,3 +1,4 @@
+#include <deque>
 #include <optional>
 
 #include "access/casino.hpp"
@@ -50,6 +51,29 @@ TEST(Expiry, CannotBePutOffByReadingSlowly) {
               has_stopped_sending ? "update:2" : "update:2 goodbye:CODE_TOKEN_EXPIRED");
     EXPECT_TRUE(bob.peer().is_finished());
   }
+}
+
+TEST(Connections, OfPlayersAndWatchersLeaveRoomForDealers) {
+  Casino casino(limits_with([](Limits& limits) { limits.connections = 40; }));
+  std::deque<Guest> crowd;
+  while (crowd.size() < 38) crowd.emplace_back(casino.server, token_for("watcher", ""));
+  EXPECT_EQ(crowd.back().terms.role(), v1::ROLE_WATCHER);
+  const v1::Request ann = hello(token_for("player", "ann"));
+  EXPECT_TRUE(refused(turn_away(casino.server, ann), v1::CODE_TOO_MANY_CONNECTIONS, "", 38));
+  EXPECT_EQ(Guest(casino.server, token_for("dealer", "house")).terms.role(), v1::ROLE_DEALER);
+  crowd.pop_back();
+  EXPECT_EQ(Guest(casino.server, ann.hello().token()).terms.role(), v1::ROLE_PLAYER);
+}
+
+TEST(Connections, OfAWatcherThatDoesNotReadHoldTwoPages) {
+  Casino casino;
+  Guest bob(casino.server, token_for("watcher", "bob"));
+  bob.send("table: 't' list_chips {}");
+  EXPECT_TRUE(bob.peer().wants_input());
+  bob.send("table: 't' list_chips {}");
+  EXPECT_FALSE(bob.peer().wants_input());
+  EXPECT_EQ(outline(bob.take()), "reply reply");
+  EXPECT_TRUE(bob.peer().wants_input());
 }
 
 TEST(Renew, KeepsTheConnectionAndItsWatchesAndChangesItsTables) {

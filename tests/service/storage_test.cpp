@@ -277,6 +277,16 @@ TEST(Key, AFullCapRefusesNewOnesUntilSomeExpire) {
   EXPECT_TRUE(accepted(room.call(bet("name: 'c'"))));
 }
 
+TEST(Key, OfBetsCannotKeepARoundFromEnding) {
+  Room room(limits_with([](Limits& limits) { limits.keys = 2; }));
+  room.call(bet("name: 'a'"));
+  room.call(bet("name: 'b'"));
+  EXPECT_TRUE(accepted(room.call("seal {} key { name: 'c' }")));
+  EXPECT_TRUE(accepted(room.call("change { remove { all: true } } key { name: 'd' counter: 1 }")));
+  EXPECT_TRUE(
+      refused(room.call("open_round {} key { name: 'e' }"), v1::CODE_TOO_MANY_KEYS, "key", 4));
+}
+
 TEST(Key, WithACounterDoesNotPileUp) {
   Room room(limits_with([](Limits& limits) { limits.keys = 2; }));
   for (int counter = 1; counter <= 50; ++counter)

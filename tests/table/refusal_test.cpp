@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <map>
 #include <optional>
 #include <string>
 
@@ -30,6 +31,41 @@ void expect_refusal(Room& room, const std::string& text, v1::Code code, const st
 std::string letters(std::size_t count) { return "'" + std::string(count, 'x') + "'"; }
 std::string zone(const std::string& name, const std::string& shape = "circle {}") {
   return " zones { name: '" + name + "' shape { " + shape + " } } ";
+}
+
+// Each request that a later release could make by adding a field to `message`, or to a message in
+// it, with the path of that message.
+void add_newer(const v1::Request& whole, google::protobuf::Message& message,
+               const std::string& path, std::map<std::string, v1::Request>& newer) {
+  const google::protobuf::Reflection& reflection = *message.GetReflection();
+  reflection.MutableUnknownFields(&message)->AddVarint(999, 1);
+  newer[path] = whole;
+  reflection.MutableUnknownFields(&message)->Clear();
+  for (int index = 0; index < message.GetDescriptor()->field_count(); ++index) {
+    const auto* field = message.GetDescriptor()->field(index);
+    if (field->message_type() == nullptr) continue;
+    const std::string child = (path.empty() ? "" : path + ".") + std::string(field->name());
+    if (field->is_repeated()) {
+      add_newer(whole, *reflection.AddMessage(&message, field), child + "[0]", newer);
+    } else {
+      add_newer(whole, *reflection.MutableMessage(&message, field), child, newer);
+    }
+    reflection.ClearField(&message, field);
+  }
+}
+
+TEST(Refusal, NamesTheMessageThatHasAFieldOfALaterRelease) {
+  v1::Request blank = request("table: 't'");
+  std::map<std::string, v1::Request> newer;
+  add_newer(blank, blank, "", newer);
+  for (const char* of_server : {"hello", "ping", "renew", "list_tables"}) newer.erase(of_server);
+  ASSERT_TRUE(newer.contains("change.remove.matching") && newer.contains("change.drops[0].at"));
+  Room room;
+  for (auto& [path, sent] : newer) {
+    if (sent.body_case() == v1::Request::BODY_NOT_SET) sent.mutable_change();
+    EXPECT_TRUE(refused(room.dealer->call(sent), v1::CODE_UNKNOWN_REQUEST, path)) << path;
+  }
+  EXPECT_EQ(room.look().sequence(), 1U);
 }
 
 TEST(Refusal, NamesTheLengthThatIsOutOfRange) {
