@@ -9,7 +9,9 @@ RUN bash -c 'source scripts/lib/common.sh && require build node deb'
 COPY . .
 # How many compilers run at once, if not as many as cores and memory allow.
 ARG CMAKE_BUILD_PARALLEL_LEVEL
-RUN --mount=type=cache,target=/var/cache/baize-ccache \
+# Behind a proxy that signs TLS, give npm its authority: --secret id=ca,src=FILE
+RUN --mount=type=cache,target=/var/cache/baize-ccache --mount=type=secret,id=ca \
+    if [ -f /run/secrets/ca ]; then export NODE_EXTRA_CA_CERTS=/run/secrets/ca; fi; \
     CCACHE_DIR=/var/cache/baize-ccache scripts/package
 
 FROM ${BASE}

@@ -31,6 +31,10 @@ enter() {
   for name in http_proxy https_proxy no_proxy CMAKE_BUILD_PARALLEL_LEVEL; do
     [[ -z ${!name-} ]] || variables+=("$name=${!name}")
   done
+  if [[ -f ${NODE_EXTRA_CA_CERTS-} ]]; then
+    as_root cp --dereference "$NODE_EXTRA_CA_CERTS" "$1/etc/proxy-ca.pem"
+    variables+=(NODE_EXTRA_CA_CERTS=/etc/proxy-ca.pem)
+  fi
   as_root cp --dereference --remove-destination /etc/hosts /etc/resolv.conf "$1/etc/"
   # shellcheck disable=SC2016 # The inner shell expands these.
   isolated bash -ec '

@@ -24,7 +24,7 @@ build_image() {
     buildah commit --quiet --rm --format docker "$name-base" "$base" >/dev/null
   fi
   buildah build --pull-never --format docker --file docker/Dockerfile --tag "$image" \
-    --build-arg BASE="$base" --build-arg CMAKE_BUILD_PARALLEL_LEVEL="$(build_jobs)" .
+    --build-arg BASE="$base" --build-arg CMAKE_BUILD_PARALLEL_LEVEL="$(build_jobs)" "$@" .
   buildah rmi --prune >/dev/null
 }
 

@@ -5,7 +5,7 @@ image=baize-test
 name=baize-test-$$
 
 build_image() {
-  docker build --file docker/Dockerfile --tag "$image" --build-arg CMAKE_BUILD_PARALLEL_LEVEL .
+  docker build --file docker/Dockerfile --tag "$image" --build-arg CMAKE_BUILD_PARALLEL_LEVEL "$@" .
 }
 
 image_bytes() { docker image inspect --format '{{.Size}}' "$image"; }
