@@ -174,8 +174,8 @@ def test_tables_watches_keys_and_pages(start):
         "ok", "ok", "ok", ("LIMIT_EXCEEDED", 4)]
     assert [verdict(dealer.call(table=name, watch={})) for name in "abc"] == [
         "ok", "ok", ("LIMIT_EXCEEDED", 2)]
-    assert [verdict(dealer.call(table="t", key={"name": name}, change={})) for name in "abcd"] == [
-        "ok", "ok", "ok", ("TOO_MANY_KEYS", 3)]
+    assert [verdict(dealer.call(table="t", key={"name": name}, change={"drops": [CHIP]}))
+            for name in "abcd"] == ["ok", "ok", "ok", ("TOO_MANY_KEYS", 3)]
     assert len(dealer.call(list_tables={"page_size": 2}).tables.tables) == 1
 
 
@@ -225,7 +225,8 @@ def stuff(caller, data):
     {"change": {"drops": spread(100)}}, {"change": {"drops": [{}] * 30_000}}, {"watch": {}},
 ], ids=["bets", "bloated frames", "watches"])
 def test_a_flood_from_one_player_leaves_others_served(start, request_fields):
-    casino = start()
+    # So low that even the slowest machine passes it.
+    casino = start("--max-requests-per-second", 1, "--max-request-burst", 50)
     flooder, bob = casino.enter("player"), casino.enter("player", "bob")
     flooder.socket.setblocking(False)
     data, sent = frame(table="t", **request_fields) * 1000, 0
@@ -235,7 +236,8 @@ def test_a_flood_from_one_player_leaves_others_served(start, request_fields):
             assert sent < 1024 * MIB, "the server keeps reading"
         assert verdict(bob.drop(CHIP)) == "ok"
     flooder.socket.setblocking(True)
-    while (answer := verdict(flooder.answer())) != ("RATE_LIMITED", 50):
+    flooder.send(data[sent:len(data) // 10])
+    while (answer := verdict(flooder.answer())) != ("RATE_LIMITED", 1):
         assert answer in ("ok", ("LIMIT_EXCEEDED", 100))
 
 
