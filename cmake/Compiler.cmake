@@ -32,6 +32,10 @@ endif()
 if(BAIZE_SANITIZE)
   add_compile_options(-fsanitize=${BAIZE_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
+  if(BAIZE_SANITIZE MATCHES undefined)
+    # This check opens a pipe, and so reports sound objects once a test has used up all open files.
+    add_compile_options(-fno-sanitize=vptr)
+  endif()
   add_link_options(-fsanitize=${BAIZE_SANITIZE})
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # g++ warns of the fences in Asio, which TSan does not model, and its flow analysis reports

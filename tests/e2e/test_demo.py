@@ -42,7 +42,8 @@ class Demo:
     def finish(self):
         """Returns the status, output and errors of a run that must leave nothing behind."""
         output, errors = self.process.communicate(timeout=5 * PATIENCE)
-        assert not self._signal_group(0), "a process is left"
+        # One whose parent was killed with it counts until the system has collected it.
+        wait_until(lambda: not self._signal_group(0), "the last process to go")
         assert list(self.temporary.iterdir()) == []
         return self.process.returncode, output, errors
 

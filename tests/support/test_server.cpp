@@ -24,7 +24,7 @@ TestServer::~TestServer() { runtime_.drop_tasks(); }
 
 void TestServer::restart(const Limits& limits) {
   runtime_.drop_tasks();
-  service_.reset();
+  if (service_) crashed_.push_back(std::move(service_));
   store_.release_all();
   limits_ = limits;
   service_ = std::make_unique<service::Service>(runtime_, store_, limits_,

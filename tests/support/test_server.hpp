@@ -50,6 +50,8 @@ class TestServer {
   FaultyStore store_;
   SimulatedRuntime runtime_;
   std::unique_ptr<service::Service> service_;
+  // They never run again, but a peer must not outlive its service.
+  std::vector<std::unique_ptr<service::Service>> crashed_;
 };
 
 using Messages = std::vector<v1::ServerMessage>;
