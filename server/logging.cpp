@@ -72,10 +72,10 @@ Logging::Logging(const std::string& level, LogFormat format) {
   formatter->set_pattern(format == LogFormat::kJson
                              ? R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l","message":%*})"
                              : "%Y-%m-%dT%H:%M:%S.%eZ %^%l%$ %*");
-  const auto logger = spdlog::create_async_nb<spdlog::sinks::stderr_color_sink_mt>("baize");
-  logger->set_formatter(std::move(formatter));
-  logger->set_level(spdlog::level::from_str(level));
-  spdlog::set_default_logger(logger);
+  logger_ = spdlog::create_async_nb<spdlog::sinks::stderr_color_sink_mt>("baize");
+  logger_->set_formatter(std::move(formatter));
+  logger_->set_level(spdlog::level::from_str(level));
+  spdlog::set_default_logger(logger_);
   google::protobuf::SetLogHandler(log_for_protobuf);
 }
 

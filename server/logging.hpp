@@ -1,7 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
+
+namespace spdlog {
+class logger;
+}
 
 namespace baize {
 
@@ -17,6 +22,10 @@ class Logging {
   Logging& operator=(const Logging&) = delete;
   // Waits until all is written.
   ~Logging();
+
+ private:
+  // Kept until its thread has ended.
+  std::shared_ptr<spdlog::logger> logger_;
 };
 
 }  // namespace baize

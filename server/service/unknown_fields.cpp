@@ -11,6 +11,9 @@ namespace {
 
 using google::protobuf::FieldDescriptor;
 
+// Made before there are threads: ThreadSanitizer cannot see the guard that protobuf has for it.
+[[maybe_unused]] const auto& kNoFields = google::protobuf::UnknownFieldSet::default_instance();
+
 template <typename Message>
 bool is_known(const Message& message) {
   static const google::protobuf::Reflection* const reflection = Message::GetReflection();
