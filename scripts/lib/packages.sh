@@ -41,6 +41,7 @@ lint   clang-tidy          command  clang-tidy
 lint   shellcheck          command  shellcheck
 lint   flake8              module   flake8
 lint   mypy                module   mypy
+plot   gnuplot-nox         command  gnuplot
 bare   git                 command  git
 bare   debootstrap         command  debootstrap
 deb    dpkg-dev            command  dpkg-shlibdeps
