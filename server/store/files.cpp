@@ -80,7 +80,7 @@ Claim::Claim(const fs::path& file) {
   if (stat(file.c_str(), &status) == 0 && claims.contains({status.st_dev, status.st_ino}))
     throw Failure(kInUse);
 
-  descriptor_ = open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0644);
+  descriptor_ = open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
   if (descriptor_ < 0) fail("opened", errno);
   if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 || fstat(descriptor_, &status) != 0) {
     const int error = errno;

@@ -75,6 +75,11 @@ def test_the_default_store_needs_no_set_up(start_server, connect):
     assert values(baize) == [5]
 
 
+def test_only_its_owner_can_read_a_new_store(start_server, tmp_path):
+    start_server(store=tmp_path / "new.db")
+    assert {file.stat().st_mode & 0o777 for file in tmp_path.glob("new.db*")} == {0o600}
+
+
 def test_a_key_outlasts_a_crash_and_its_table(baize, server):
     bet = ["place", "t", 0, 0, 1, "--value", 5, "--key", "bet"]
     baize(*bet)
@@ -82,7 +87,7 @@ def test_a_key_outlasts_a_crash_and_its_table(baize, server):
     server.restart()
     assert baize.json(*bet) == repeated
     assert values(baize) == [5]
-    assert "different command" in baize.error(1, "place", "t", 9, 9, 1, "--key", "bet")
+    assert "key was used for a different" in baize.error(1, "place", "t", 9, 9, 1, "--key", "bet")
 
     baize("delete", "t")
     server.restart()

@@ -103,8 +103,8 @@ def test_the_picture_of_roulette_shows_numbers_in_color_and_no_line_bets(command
     assert {"dozen 1", "red", *map(str, range(37))} <= set(picture.itertext())
 
 
-def deal(*words):
-    return subprocess.run([program("baize-dealer"), *words], env=environment(), text=True,
+def deal(*words, **variables):
+    return subprocess.run([program("baize-dealer"), *words], env=environment(variables), text=True,
                           capture_output=True, timeout=PATIENCE)
 
 
@@ -137,6 +137,16 @@ def test_the_dealer_announces_pays_by_the_sealed_totals_and_sweeps(server, clien
             assert int(staked) == sum(row.value for row in own)
             assert int(paid) == sum(
                 row.value * returned(row.zone, result.split(", ")) // 100 for row in own)
+
+
+def test_the_dealer_takes_a_token(start_server, connect, tmp_path):
+    secret = ["--secret-file", tmp_path / "secret"]
+    server = start_server(*secret)
+    baize = connect(server.address)
+    baize("create", "t", "--layout", REPOSITORY / "client-sample/layouts/baccarat.json", *secret)
+    token = baize("token", "--role", "dealer", *secret).strip()
+    assert "token" in deal(server.address, "t", "1").stderr
+    assert deal(server.address, "t", "1", BAIZE_TOKEN=token).returncode == 0
 
 
 def test_the_dealer_names_what_is_wrong(server, command):

@@ -62,7 +62,7 @@ std::string name_for(std::string_view path, const Arguments& arguments) {
 
 // Such a message has the field for its subject.
 bool starts_with_verb(std::string_view message) {
-  constexpr std::array<std::string_view, 8> kVerbs = {"is",    "has",  "must",  "needs",
+  constexpr std::array<std::string_view, 9> kVerbs = {"is",    "was",  "has",   "must", "needs",
                                                       "names", "puts", "would", "does"};
   return std::count(kVerbs.begin(), kVerbs.end(), message.substr(0, message.find(' '))) > 0;
 }

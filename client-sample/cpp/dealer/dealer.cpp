@@ -5,6 +5,7 @@
 #include <charconv>
 #include <chrono>
 #include <cstdint>
+#include <cstdlib>
 #include <iomanip>
 #include <iostream>
 #include <map>
@@ -57,8 +58,8 @@ v1::Reply must(client::Result result) {
 
 class Dealer {
  public:
-  Dealer(std::string_view address, std::string table)
-      : server_(address, {.retry_first_connection = false}), table_(std::move(table)) {
+  Dealer(std::string_view address, const client::Options& options, std::string table)
+      : server_(address, options), table_(std::move(table)) {
     const v1::Reply reply = must(server_.call(client::get_summary(table_)));
     for (const v1::Denomination& chip : reply.summary().settings().denominations())
       values_.push_back(chip.value());
@@ -159,11 +160,14 @@ unsigned read_count(std::string_view text) {
 int main(int count, char** words) {
   const unsigned rounds = count == 4 ? read_count(words[3]) : 0;
   if (rounds == 0) {
-    std::cerr << "Usage: baize-dealer HOST:PORT TABLE ROUNDS\n";
+    std::cerr << "Usage: baize-dealer HOST:PORT TABLE ROUNDS\n"
+                 "A server with a secret needs a dealer's token in BAIZE_TOKEN.\n";
     return 2;
   }
   try {
-    Dealer dealer(words[1], words[2]);
+    client::Options options{.retry_first_connection = false};
+    if (const char* token = std::getenv("BAIZE_TOKEN")) options.token = token;
+    Dealer dealer(words[1], options, words[2]);
     for (unsigned round = 0; round < rounds; ++round) dealer.play_round();
   } catch (const std::exception& error) {
     std::cerr << "baize-dealer: " << error.what() << '\n';
