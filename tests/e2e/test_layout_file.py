@@ -42,6 +42,7 @@ def test_settings_hold_and_reach_a_watcher(baize):
     assert baize.json("chips", "u")[0]["radius"] == 20
     assert "7 is not one of this table's values: 5, 25" in baize.error(
         1, "place", "u", 0, 0, "--value", 7)
+    assert "give --value, since the default of 0 is not" in baize.error(1, "place", "u", 0, 0)
     assert "RADIUS must be 18 for this value" in baize.error(1, "place", "u", 0, 0, 1, "--value", 5)
     assert "the point is outside the table's bounds" in baize.error(1, "move", "u", 1, 900, 0)
     [snapshot] = baize.watch("u").events("snapshot")

@@ -1,5 +1,7 @@
 """Throws, rounds, conditions and notes on the command line."""
 
+import time
+
 import pytest
 
 
@@ -52,6 +54,8 @@ def test_a_time_limit_seals_the_round(game):
     assert "Round 2 is open until 2" in game("show", "t")
     watcher = game.watch("t")
     assert watcher.events("snapshot")[0]["deadline"] == game.json("show", "t")["deadline"] > 0
+    deadline = int(game.csv("tables")[0]["deadline"])
+    assert time.strftime("%Y-%m-%d %H:%M:%S UTC", time.gmtime(deadline // 1000)) in game("tables")
     game("open", "t", "--seconds", 0.05)
     watcher.wait_for_event("round", 2)
     assert game.json("show", "t")["sealed"]

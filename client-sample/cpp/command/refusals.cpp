@@ -73,6 +73,11 @@ bool lacks_radius(const v1::Refusal& refusal, const Arguments& arguments) {
          !arguments.has("--radius") && !arguments.has("FILE");
 }
 
+bool lacks_value(const v1::Refusal& refusal, const Arguments& arguments) {
+  return refusal.code() == v1::CODE_NOT_A_DENOMINATION && last_name(refusal.field()) == "value" &&
+         !arguments.has("--value") && !arguments.has("FILE");
+}
+
 }  // namespace
 
 std::string bare_message(const v1::Refusal& refusal) {
@@ -87,6 +92,7 @@ std::string in_users_terms(const v1::Refusal& refusal, const Arguments& argument
            (arguments.has("ZONE") ? "--radius" : "RADIUS after X and Y");
   }
   std::string message = bare_message(refusal);
+  if (lacks_value(refusal, arguments)) return "give --value, since the default of " + message;
   const std::string name = name_for(refusal.field(), arguments);
   const bool says_what = refusal.code() != v1::CODE_INVALID_ARGUMENT &&
                          refusal.code() != v1::CODE_LIMIT_EXCEEDED && refusal.field() != "note";

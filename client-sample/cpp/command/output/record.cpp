@@ -4,6 +4,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
+#include <ctime>
 
 #include "baize/wire/text.hpp"
 #include "command/output/text.hpp"
@@ -16,6 +18,17 @@ Value Value::bytes(std::string_view bytes) {
   return wire::is_utf8(bytes) ? text(bytes) : text(wire::printable(bytes));
 }
 
+Value Value::moment(std::uint64_t milliseconds) {
+  const auto seconds = static_cast<std::time_t>(milliseconds / 1000);
+  std::tm parts{};
+  gmtime_r(&seconds, &parts);
+  std::array<char, 40> text{};
+  const std::size_t size = std::strftime(text.data(), text.size(), "%Y-%m-%d %H:%M:%S UTC", &parts);
+  Value value(Kind::kMoment, {text.data(), size});
+  value.json_ = std::to_string(milliseconds);
+  return value;
+}
+
 Value Value::compound(std::string text, std::string json) {
   Value value(Kind::kCompound, std::move(text));
   value.json_ = std::move(json);
@@ -26,13 +39,14 @@ std::string Value::for_terminal() const { return is_number() ? text_ : wire::pri
 
 std::string Value::for_csv(bool terminal) const {
   if (is_number()) return text_;
+  if (kind_ == Kind::kMoment) return json_;
   return csv_text(terminal ? wire::printable(text_) : text_);
 }
 
 std::string Value::for_json() const {
   if (kind_ == Kind::kNothing) return "null";
   if (kind_ == Kind::kText) return json_string(text_);
-  return kind_ == Kind::kCompound ? json_ : text_;
+  return kind_ == Kind::kCompound || kind_ == Kind::kMoment ? json_ : text_;
 }
 
 Columns columns_of(const Record& record) {

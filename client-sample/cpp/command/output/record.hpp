@@ -21,6 +21,8 @@ class Value {
   static Value number(double number);
   static Value flag(bool set) { return {Kind::kFlag, set ? "true" : "false"}; }
   static Value text(std::string_view text) { return {Kind::kText, std::string(text)}; }
+  // A date and time for people to read, and milliseconds since 1970 in CSV and JSON.
+  static Value moment(std::uint64_t milliseconds);
   // Text if the bytes are UTF-8, and otherwise text with escapes such as \xFF.
   static Value bytes(std::string_view bytes);
   // Text in a table or CSV, and an array or object in JSON.
@@ -35,12 +37,13 @@ class Value {
   std::string for_json() const;
 
  private:
-  enum class Kind : std::uint8_t { kNothing, kNumber, kFlag, kText, kCompound };
+  enum class Kind : std::uint8_t { kNothing, kNumber, kMoment, kFlag, kText, kCompound };
 
   Value(Kind kind, std::string text) : kind_(kind), text_(std::move(text)) {}
 
   Kind kind_ = Kind::kNothing;
   std::string text_;
+  // Where JSON has another form than the text.
   std::string json_;
 };
 

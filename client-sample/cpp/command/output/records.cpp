@@ -3,9 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <array>
 #include <cctype>
-#include <ctime>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -58,14 +56,6 @@ std::vector<std::string_view> rights_of(const v1::PlayerRights& rights) {
   if (rights.may_remove()) words.emplace_back("remove");
   if (rights.may_pick()) words.emplace_back("pick");
   return words;
-}
-
-std::string in_utc(std::uint64_t milliseconds) {
-  const auto seconds = static_cast<std::time_t>(milliseconds / 1000);
-  std::tm parts{};
-  gmtime_r(&seconds, &parts);
-  std::array<char, 40> text{};
-  return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%d %H:%M:%S UTC", &parts)};
 }
 
 }  // namespace
@@ -123,7 +113,7 @@ Record counts_record(const v1::Counts& counts) {
 Record round_record(const v1::Round& round) {
   return {{"round", Value::whole(round.number())},
           {"sealed", Value::flag(round.sealed())},
-          {"deadline", round.deadline() == 0 ? Value() : Value::whole(round.deadline())}};
+          {"deadline", round.deadline() == 0 ? Value() : Value::moment(round.deadline())}};
 }
 
 Record settings_record(const v1::Settings& settings) {
@@ -177,7 +167,7 @@ std::string describe_counts(const v1::Counts& counts) {
 std::string describe_round(const v1::Round& round) {
   const bool timed = !round.sealed() && round.deadline() != 0;
   return fmt::format("Round {} is {}{}", round.number(), round.sealed() ? "sealed" : "open",
-                     timed ? " until " + in_utc(round.deadline()) : "");
+                     timed ? " until " + Value::moment(round.deadline()).for_terminal() : "");
 }
 
 std::string describe_shape(const v1::Shape& shape) { return shape_value(shape).for_terminal(); }
