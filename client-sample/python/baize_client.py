@@ -109,7 +109,7 @@ class Client:
     def watch(self, mirror: Mirror) -> None:
         """Starts a watch from the mirror's place, and returns when the mirror has caught up."""
         self._streams.pop(mirror.table, None)
-        self.call(table=mirror.table, watch={"from": mirror.cursor()})
+        self.call(table=mirror.table, watch={"after": mirror.cursor()})
         self._streams[mirror.table] = deque()
         while not self.follow(mirror).HasField("caught_up"):
             pass

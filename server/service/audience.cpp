@@ -57,12 +57,12 @@ void Audience::publish(const UpdateBatch& batch) {
 
 void Audience::start(const Ledger& ledger, const v1::Watch& watch,
                      const std::shared_ptr<Mailbox>& mailbox, WatchNews& news) {
-  const v1::Cursor& from = watch.from();
-  const auto checksum = from.has_checksum() ? std::optional(from.checksum()) : std::nullopt;
+  const v1::Cursor& after = watch.after();
+  const auto checksum = after.has_checksum() ? std::optional(after.checksum()) : std::nullopt;
   news.includes_covered = watch.include_covered();
   news.history = current_;
-  if (from.epoch() == ledger.epoch() && current_->can_resume(from.sequence(), checksum)) {
-    news.cursor = from.sequence();
+  if (after.epoch() == ledger.epoch() && current_->can_resume(after.sequence(), checksum)) {
+    news.cursor = after.sequence();
   } else {
     news.snapshot = snapshot(ledger, watch.include_covered());
     news.cursor = news.snapshot->sequence();

@@ -191,7 +191,7 @@ TEST(Nodes, AWatchResumesAtTheNewOwnerAndHearsNoOtherNode) {
   script.redirect(script.only_sent().id(), "a:1");
 
   const v1::Request resumed = script.at("a:1").only_sent();
-  EXPECT_EQ(resumed.watch().from().sequence(), 4);
+  EXPECT_EQ(resumed.watch().after().sequence(), 4);
   script.answer(resumed.id());
   script.at("b:1").say("update { table: 't' sequence: 5 }");
   script.cut();

@@ -56,7 +56,7 @@ class Watch : public testing::Test, public Script {
 };
 
 TEST_F(Watch, RunsFromSnapshotToEnd) {
-  EXPECT_FALSE(accept().has_from());
+  EXPECT_FALSE(accept().has_after());
   snapshot();
   say("caught_up { table: 't' epoch: 7 sequence: 10 }");
   update(11);
@@ -76,10 +76,10 @@ TEST_F(Watch, ResumesFromItsCursorAfterAnOutageOfAnyLength) {
   cut();
   wait(5min);
   connect();
-  const v1::Cursor from = accept().from();
-  EXPECT_EQ(from.epoch(), 7U);
-  EXPECT_EQ(from.sequence(), 11U);
-  EXPECT_EQ(from.checksum(), parse<v1::Summary>(tally({{1, 1}})).checksum());
+  const v1::Cursor after = accept().after();
+  EXPECT_EQ(after.epoch(), 7U);
+  EXPECT_EQ(after.sequence(), 11U);
+  EXPECT_EQ(after.checksum(), parse<v1::Summary>(tally({{1, 1}})).checksum());
   update(12);
   EXPECT_EQ(events, "11 12 ");
   EXPECT_EQ(session.unfinished(), 0U);
@@ -89,13 +89,13 @@ TEST_F(Watch, TakesASnapshotAfterAGapOrAWrongChecksum) {
   start();
   update(12);
   update(13);
-  EXPECT_FALSE(accept().has_from());
+  EXPECT_FALSE(accept().has_after());
   snapshot();
   update(11, "partial: 1");
-  EXPECT_FALSE(accept().has_from());
+  EXPECT_FALSE(accept().has_after());
   snapshot();
   say("caught_up { table: 't' epoch: 8 sequence: 10 }");
-  EXPECT_FALSE(accept().has_from());
+  EXPECT_FALSE(accept().has_after());
   EXPECT_EQ(events, "snapshot snapshot ");
   EXPECT_EQ(mirror->mismatches(), 3U);
 }

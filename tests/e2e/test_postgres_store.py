@@ -118,5 +118,5 @@ def test_a_restored_dump_starts_new_epochs(postgres, start_node, tmp_path):
     with Link(start_node().address) as link:
         stale = link.greet().call(table="t", conditions={"epoch": old}, change=CHIP)
         assert (stale.refusal.field, stale.sequence) == ("conditions.epoch", 1)
-        link.call(table="t", watch={"from": {"epoch": old, "sequence": 1}})
+        link.call(table="t", watch={"after": {"epoch": old, "sequence": 1}})
         assert link.read().snapshot.epoch == stale.epoch != old

@@ -17,9 +17,9 @@ Messages watch(Room& room, const std::string& fields = {}) {
   return client.take();
 }
 
-std::string from(std::uint64_t epoch, std::uint64_t sequence, const std::string& more = {}) {
-  return "from { epoch: " + std::to_string(epoch) + " sequence: " + std::to_string(sequence) + " " +
-         more + " }";
+std::string after(std::uint64_t epoch, std::uint64_t sequence, const std::string& more = {}) {
+  return "after { epoch: " + std::to_string(epoch) + " sequence: " + std::to_string(sequence) +
+         " " + more + " }";
 }
 
 // A connection that has caught up with "t".
@@ -90,29 +90,29 @@ TEST(Watch, ReplaysFromATrueCursorAndFromNoOther) {
   room.change(chip(1, 0, 1));
   const std::string replay = "reply update:3 caught_up:3";
   const std::string afresh = "reply snapshot:3 caught_up:3";
-  EXPECT_EQ(outline(watch(room, from(room.epoch, 2))), replay);
-  EXPECT_EQ(outline(watch(room, from(room.epoch, 2, "checksum: " + std::to_string(checksum)))),
+  EXPECT_EQ(outline(watch(room, after(room.epoch, 2))), replay);
+  EXPECT_EQ(outline(watch(room, after(room.epoch, 2, "checksum: " + std::to_string(checksum)))),
             replay);
-  EXPECT_EQ(outline(watch(room, from(room.epoch, 3))), "reply caught_up:3");
-  EXPECT_EQ(outline(watch(room, from(room.epoch, 2, "checksum: 0"))), afresh);
-  EXPECT_EQ(outline(watch(room, from(room.epoch, 4))), afresh);
-  EXPECT_EQ(outline(watch(room, from(room.epoch + 1, 2))), afresh);
+  EXPECT_EQ(outline(watch(room, after(room.epoch, 3))), "reply caught_up:3");
+  EXPECT_EQ(outline(watch(room, after(room.epoch, 2, "checksum: 0"))), afresh);
+  EXPECT_EQ(outline(watch(room, after(room.epoch, 4))), afresh);
+  EXPECT_EQ(outline(watch(room, after(room.epoch + 1, 2))), afresh);
 
   room.restart();
-  EXPECT_EQ(outline(watch(room, from(room.epoch, 3))), "reply caught_up:3");
-  EXPECT_EQ(outline(watch(room, from(room.epoch, 2))), afresh);
+  EXPECT_EQ(outline(watch(room, after(room.epoch, 3))), "reply caught_up:3");
+  EXPECT_EQ(outline(watch(room, after(room.epoch, 2))), afresh);
 
   // A restored backup can reach the same sequence number by other updates.
   ++room.server.store().generation;
   room.restart();
-  EXPECT_EQ(outline(watch(room, from(room.epoch, 3))), afresh);
+  EXPECT_EQ(outline(watch(room, after(room.epoch, 3))), afresh);
 }
 
 TEST(Watch, KeepsAsManyUpdatesAsTheHistoryHolds) {
   Room room(short_history());
   make_updates(room, 19);
-  EXPECT_EQ(watch(room, from(room.epoch, 13)).size(), 9U);
-  EXPECT_EQ(outline(watch(room, from(room.epoch, 10))), "reply snapshot:20 caught_up:20");
+  EXPECT_EQ(watch(room, after(room.epoch, 13)).size(), 9U);
+  EXPECT_EQ(outline(watch(room, after(room.epoch, 10))), "reply snapshot:20 caught_up:20");
 }
 
 TEST(Watch, GetsASnapshotInPlaceOfAnUpdateTooLargeForAFrameAndIsNotBlamed) {
@@ -126,8 +126,8 @@ TEST(Watch, GetsASnapshotInPlaceOfAnUpdateTooLargeForAFrameAndIsNotBlamed) {
   EXPECT_EQ(watcher.news(), "snapshot:2 caught_up:2");
   room.change("");
   EXPECT_EQ(watcher.news(), "update:3");
-  EXPECT_EQ(outline(watch(room, from(room.epoch, 1))), "reply snapshot:3 caught_up:3");
-  EXPECT_EQ(outline(watch(room, from(room.epoch, 2))), "reply update:3 caught_up:3");
+  EXPECT_EQ(outline(watch(room, after(room.epoch, 1))), "reply snapshot:3 caught_up:3");
+  EXPECT_EQ(outline(watch(room, after(room.epoch, 2))), "reply update:3 caught_up:3");
 }
 
 TEST(Watch, AStalledReaderDelaysNobodyAndStartsOver) {

@@ -45,7 +45,7 @@ void Watches::start(const std::string& table, Watch& watch) {
   v1::Request request;
   request.set_table(table);
   request.mutable_watch()->set_include_covered(watch.mirror.includes_covered());
-  if (watch.mirror.valid()) *request.mutable_watch()->mutable_from() = watch.mirror.cursor();
+  if (watch.mirror.valid()) *request.mutable_watch()->mutable_after() = watch.mirror.cursor();
   submit(std::move(request));
 }
 

@@ -92,8 +92,8 @@ export class Watches {
     const { table, mirror } = watch;
     subscription.link = undefined;
     mirror.discardParts();
-    const from = mirror.valid ? mirror.cursor : undefined;
-    this.submit(prepare({ table, watch: { from, includeCovered: mirror.includesCovered } }), {
+    const after = mirror.valid ? mirror.cursor : undefined;
+    this.submit(prepare({ table, watch: { after, includeCovered: mirror.includesCovered } }), {
       accepted: (_, link) => (subscription.link = link),
       failed: ({ refusal: reason }) => {
         if (watch.ended) return;

@@ -152,7 +152,7 @@ test("a wrong checksum asks for a snapshot, but not for ever", async () => {
   assert.deepEqual([watch.live, watch.mirror.valid], [false, false]);
   for (let round = 0; round < 3; round++) {
     const [request] = node.take();
-    assert.equal(request.watch.from, undefined);
+    assert.equal(request.watch.after, undefined);
     await node.reply(request);
     await node.say(snapshot(1));
   }
@@ -196,11 +196,11 @@ test("a watch and a key outlive their owner", async () => {
   const [again] = c.take();
   assert.deepEqual(again.key, key);
   await c.reply(again, { repeatedKey: true });
-  assert.deepEqual([result.outcome, c.requests[0].watch.from], ["accepted", CURSOR]);
+  assert.deepEqual([result.outcome, c.requests[0].watch.after], ["accepted", CURSOR]);
 
   await c.reply(c.take()[0]);
   await c.say({ watchEnded: { table: "t", reason: moved(B) } });
-  assert.deepEqual([b.take()[0].watch.from, watch.ended], [CURSOR, undefined]);
+  assert.deepEqual([b.take()[0].watch.after, watch.ended], [CURSOR, undefined]);
 });
 
 test("another node's refusal is final only if no late copy could be accepted", async () => {
