@@ -95,7 +95,7 @@ std::size_t Audience::wake(std::size_t most) {
   std::size_t woken = 0;
   for (; due_ != 0 && woken < most; --due_) {
     if (const auto subscription = subscriptions_.front().lock()) {
-      subscription->mailbox->wake();
+      if (const auto mailbox = subscription->mailbox.lock()) mailbox->wake();
       ++woken;
       subscriptions_.push_back(std::move(subscriptions_.front()));
     }

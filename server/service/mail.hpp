@@ -22,7 +22,8 @@ class Mailbox;
 
 // A table wakes the mailbox after each update, for as long as the watch holds this.
 struct Subscription {
-  std::shared_ptr<Mailbox> mailbox;
+  // Weak, because a subscription waits in its own mailbox until that is opened, which may be never.
+  std::weak_ptr<Mailbox> mailbox;
 };
 
 // What becomes of a connection's watch on a table.
