@@ -77,6 +77,7 @@ input::Shape decode(const v1::Shape& shape) {
       return input::Circle{decode_point(shape.circle()), shape.circle().radius()};
     case v1::Shape::kRect:
       return input::Rect{decode_point(shape.rect()), shape.rect().width(), shape.rect().height()};
+    case v1::Shape::kPolygon:
     case v1::Shape::KIND_NOT_SET:
       break;
   }

@@ -87,6 +87,9 @@ RequestKind kind_of(const v1::Request& request) {
     case v1::Request::kSeal:
       return dealers_command("seal", codec::decode_seal);
 
+    case v1::Request::kReplaceSettings:
+    case v1::Request::kGrantAllowances:
+    case v1::Request::kGetAllowance:
     case v1::Request::BODY_NOT_SET:
       break;
   }
