@@ -28,7 +28,22 @@ std::string bad_text(const v1::Filter& filter, const char* path) {
 std::string bad_text(const google::protobuf::RepeatedPtrField<v1::Zone>& zones, const char* path) {
   for (int index = 0; index < zones.size(); ++index) {
     if (!is_utf8(zones[index].name())) return element(path, index, ".name");
+    if (!is_utf8(zones[index].group())) return element(path, index, ".group");
   }
+  return {};
+}
+
+std::string bad_text(const google::protobuf::RepeatedPtrField<v1::AllowanceGrant>& grants,
+                     const char* path) {
+  for (int index = 0; index < grants.size(); ++index) {
+    if (!is_utf8(grants[index].owner())) return element(path, index, ".owner");
+  }
+  return {};
+}
+
+std::string bad_text(const v1::GetTotals& query) {
+  if (!is_utf8(query.zone())) return "get_totals.zone";
+  if (!is_utf8(query.owner())) return "get_totals.owner";
   return {};
 }
 
@@ -60,8 +75,18 @@ std::string bad_text(const v1::Request& request) {
       return bad_text(request.set_zones().zones(), "set_zones.zones");
     case v1::Request::kRemoveZones:
       return bad_text(request.remove_zones());
+    case v1::Request::kReplaceSettings:
+      return bad_text(request.replace_settings().zones(), "replace_settings.zones");
+    case v1::Request::kOpenRound:
+      return bad_text(request.open_round().grants(), "open_round.grants");
+    case v1::Request::kGrantAllowances:
+      return bad_text(request.grant_allowances().grants(), "grant_allowances.grants");
     case v1::Request::kListChips:
       return bad_text(request.list_chips().filter(), "list_chips.filter");
+    case v1::Request::kGetTotals:
+      return bad_text(request.get_totals());
+    case v1::Request::kGetAllowance:
+      return is_utf8(request.get_allowance().owner()) ? "" : "get_allowance.owner";
     default:
       return {};
   }
@@ -97,12 +122,15 @@ bool is_command(const v1::Request& request) {
     case v1::Request::kRemoveZones:
     case v1::Request::kOpenRound:
     case v1::Request::kSeal:
+    case v1::Request::kReplaceSettings:
+    case v1::Request::kGrantAllowances:
       return true;
     case v1::Request::kListTables:
     case v1::Request::kGetSummary:
     case v1::Request::kListChips:
     case v1::Request::kHit:
     case v1::Request::kGetTotals:
+    case v1::Request::kGetAllowance:
     case v1::Request::kWatch:
     case v1::Request::kUnwatch:
     case v1::Request::kHello:

@@ -27,6 +27,16 @@ v1::Drop& add_chip(v1::Change& change, Chip& chip) {
   return drop;
 }
 
+void add_grants(google::protobuf::RepeatedPtrField<v1::AllowanceGrant>& list,
+                const std::vector<Grant>& grants) {
+  for (const Grant& grant : grants) {
+    v1::AllowanceGrant& added = *list.Add();
+    added.set_owner(grant.owner);
+    added.set_value(grant.value);
+    if (grant.expected) added.set_expected(*grant.expected);
+  }
+}
+
 }  // namespace
 
 v1::Shape point(double x, double y) { return circle(x, y, 0); }
@@ -45,6 +55,18 @@ v1::Shape rect(double x, double y, double width, double height) {
   shape.mutable_rect()->set_y(y);
   shape.mutable_rect()->set_width(width);
   shape.mutable_rect()->set_height(height);
+  return shape;
+}
+
+v1::Shape polygon(const std::vector<Vertex>& ring) { return polygon_of_rings({ring}); }
+
+v1::Shape polygon_of_rings(const std::vector<std::vector<Vertex>>& rings) {
+  v1::Shape shape;
+  v1::Polygon& body = *shape.mutable_polygon();
+  for (const std::vector<Vertex>& ring : rings) {
+    v1::Ring& added = *body.add_rings();
+    for (const Vertex& vertex : ring) set_point(*added.add_points(), vertex.x, vertex.y);
+  }
   return shape;
 }
 
@@ -141,6 +163,27 @@ v1::Request remove_zones(std::string table, const std::vector<std::string>& name
   return request;
 }
 
+v1::Request replace_settings(std::string table, v1::Settings settings) {
+  v1::Request request = about(std::move(table));
+  *request.mutable_replace_settings()->mutable_settings() = std::move(settings);
+  return request;
+}
+
+v1::Request replace_settings(std::string table, v1::Settings settings,
+                             const std::vector<v1::Zone>& zones) {
+  v1::Request request = replace_settings(std::move(table), std::move(settings));
+  request.mutable_replace_settings()->set_replace_zones(true);
+  request.mutable_replace_settings()->mutable_zones()->Add(zones.begin(), zones.end());
+  return request;
+}
+
+v1::Request grant_allowances(std::string table, std::uint64_t round,
+                             const std::vector<Grant>& grants) {
+  v1::Request request = about(std::move(table));
+  add_grants(*request.mutable_grant_allowances()->mutable_grants(), grants);
+  return in_open_round(std::move(request), round);
+}
+
 v1::Request open_round(std::string table, Opening opening) {
   if (!std::in_range<std::uint32_t>(opening.time_limit.count())) {
     throw std::invalid_argument("a round's time limit must be from 0 to 2^32 - 1 ms");
@@ -149,6 +192,7 @@ v1::Request open_round(std::string table, Opening opening) {
   v1::OpenRound& body = *request.mutable_open_round();
   body.set_milliseconds(static_cast<std::uint32_t>(opening.time_limit.count()));
   body.set_clear(opening.clear);
+  add_grants(*body.mutable_grants(), opening.grants);
   return request;
 }
 
@@ -188,6 +232,14 @@ v1::Request with_key(v1::Request command, std::string key) {
   return command;
 }
 
+v1::Request with_stakes(v1::Request change) {
+  if (!change.has_change()) {
+    throw std::invalid_argument("only a command that drops, moves or removes chips has stakes");
+  }
+  change.mutable_change()->set_report_stakes(true);
+  return change;
+}
+
 v1::Request list_tables() {
   v1::Request request;
   request.mutable_list_tables();
@@ -216,6 +268,19 @@ v1::Request hit(std::string table, v1::Shape probe) {
 v1::Request get_totals(std::string table, std::uint64_t round) {
   v1::Request request = about(std::move(table));
   request.mutable_get_totals()->set_round(round);
+  return request;
+}
+
+v1::Request get_totals(std::string table, std::uint64_t round, TotalsFilter filter) {
+  v1::Request request = get_totals(std::move(table), round);
+  if (filter.zone) request.mutable_get_totals()->set_zone(std::move(*filter.zone));
+  if (filter.owner) request.mutable_get_totals()->set_owner(std::move(*filter.owner));
+  return request;
+}
+
+v1::Request get_allowance(std::string table, std::string owner) {
+  v1::Request request = about(std::move(table));
+  request.mutable_get_allowance()->set_owner(std::move(owner));
   return request;
 }
 

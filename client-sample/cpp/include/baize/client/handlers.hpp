@@ -9,7 +9,8 @@ namespace baize::client {
 
 // Any of these may be left empty. Each runs after the mirror has taken the change.
 struct WatchHandlers {
-  // The mirror was replaced: draw it anew. This comes first, and can come again at any time.
+  // The mirror was replaced: draw it anew. This comes first, and can come again at any time. New
+  // settings always come this way.
   std::function<void(const Mirror&)> on_snapshot{};
   std::function<void(const Mirror&, const v1::Update&)> on_update{};
   // The mirror holds the latest state. Comes again after each reconnect and later snapshot.

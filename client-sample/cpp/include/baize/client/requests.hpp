@@ -5,6 +5,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,9 +13,18 @@
 
 namespace baize::client {
 
+struct Vertex {
+  double x = 0;
+  double y = 0;
+};
+
 v1::Shape point(double x, double y);
 v1::Shape circle(double x, double y, double radius);
 v1::Shape rect(double x, double y, double width, double height);
+// The last point is joined to the first: polygon({{0, 0}, {4, 0}, {0, 3}}).
+v1::Shape polygon(const std::vector<Vertex>& ring);
+// A ring within a ring is a hole, and two rings apart are one shape in two places.
+v1::Shape polygon_of_rings(const std::vector<std::vector<Vertex>>& rings);
 v1::Zone zone(std::string name, v1::Shape shape, std::int32_t priority = 0,
               v1::Contact accepts = v1::CONTACT_CENTER);
 
@@ -53,12 +63,32 @@ v1::Request remove_matching(std::string table, v1::Filter filter);
 v1::Request remove_all(std::string table);
 v1::Request set_zones(std::string table, const std::vector<v1::Zone>& zones);
 v1::Request remove_zones(std::string table, const std::vector<std::string>& names);
+// Replaces all the settings, so one that `settings` leaves out goes back to its default.
+v1::Request replace_settings(std::string table, v1::Settings settings);
+// Also replaces all the zones, in the same command.
+v1::Request replace_settings(std::string table, v1::Settings settings,
+                             const std::vector<v1::Zone>& zones);
+
+// How much one owner may stake on the table in one round.
+struct Grant {
+  std::string owner;
+  // The whole allowance, and not an addition to it.
+  std::uint64_t value = 0;
+  // If this is set and the owner's allowance is another, the command is refused.
+  std::optional<std::uint64_t> expected{};
+};
+
+// The command is refused unless the table is in `round` and open.
+v1::Request grant_allowances(std::string table, std::uint64_t round,
+                             const std::vector<Grant>& grants);
 
 struct Opening {
   // The table seals itself after this long. Zero means no time limit.
   std::chrono::milliseconds time_limit{};
   // Removes every chip first.
   bool clear = false;
+  // The new round's allowances, on a table whose settings turn them on.
+  std::vector<Grant> grants{};
 };
 
 // Throws std::invalid_argument if the time limit is negative or above 2^32 - 1 ms.
@@ -77,6 +107,15 @@ v1::Request if_exposed(v1::Request command);
 v1::Request with_note(v1::Request command, std::string note);
 // A name under which the command is safe to send again, even from another process.
 v1::Request with_key(v1::Request command, std::string key);
+// Has the reply list the stakes that the change alters. Throws std::invalid_argument for a command
+// that does not drop, move or remove chips.
+v1::Request with_stakes(v1::Request change);
+
+// Narrows totals to one zone, one owner or both. An empty zone means the chips that count for none.
+struct TotalsFilter {
+  std::optional<std::string> zone{};
+  std::optional<std::string> owner{};
+};
 
 v1::Request list_tables();
 v1::Request get_summary(std::string table);
@@ -85,6 +124,9 @@ v1::Request list_chips(std::string table, v1::Filter filter = {},
 v1::Request hit(std::string table, v1::Shape probe);
 // As they stood at the seal of `round`, or with 0 as they stand now.
 v1::Request get_totals(std::string table, std::uint64_t round = 0);
+v1::Request get_totals(std::string table, std::uint64_t round, TotalsFilter filter);
+// A player can leave `owner` out, to ask for their own.
+v1::Request get_allowance(std::string table, std::string owner = {});
 v1::Request ping();
 
 }  // namespace baize::client
