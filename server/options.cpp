@@ -225,6 +225,10 @@ void declare_limits(CLI::App& app, net::ServerOptions& server) {
   add.count("--max-table-chips", limits.chips_per_table, "Chips on a table");
   add.count("--max-crowd", limits.crowd, "Visible chips that one drop may meet");
   add.count("--max-zones", limits.zones_per_table, "Zones on a table", 1, kMaxZones);
+  add.count("--max-shape-points", limits.points_per_shape, "Points of a polygon",
+            geometry::kMinRingPoints);
+  add.count("--max-table-points", limits.points_per_table, "Points of all polygons on a table",
+            geometry::kMinRingPoints);
   add.count("--max-page-size", limits.page_size, "Entries in a page of a list");
   add.count("--max-tables", limits.tables, "Tables");
   add.count("--max-connections", limits.connections, "Connections on all ports");
@@ -288,7 +292,8 @@ void declare_tasks(CLI::App& app, Options& options) {
   }
 }
 
-// A summary, or a page with its zones, must always fit a frame.
+// A summary, or a page with its zones, must always fit a frame. This makes room for plain zones,
+// and codec/frame_fit.hpp refuses the polygons and rules for which none is left.
 void check_frame_holds_zones(const Limits& limits) {
   const std::size_t needed =
       2 * (limits.zones_per_table + 2) * (kRowBytes + limits.text_bytes) + kMaxDenominations * 24;

@@ -19,6 +19,8 @@ class WorkMeter {
   void meet(std::uint64_t chips) { scans_ += chips * kScansPerUnit; }
   void scan(std::uint64_t chips) { scans_ += chips; }
   void encode(std::uint64_t chips) { meet(2 * chips); }
+  // Counts the work of another meter, that many times over.
+  void add(const WorkMeter& other, std::uint64_t times = 1) { scans_ += times * other.scans_; }
 
   std::uint64_t units() const { return scans_ / kScansPerUnit; }
   std::uint64_t cap() const { return cap_; }

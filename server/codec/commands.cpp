@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "codec/rights.hpp"
+#include "codec/rules.hpp"
 
 namespace baize::codec {
 namespace {
@@ -24,7 +24,8 @@ std::vector<input::Zone> decode_zones(const google::protobuf::RepeatedPtrField<v
   std::vector<input::Zone> decoded;
   for (const v1::Zone& zone : zones) {
     decoded.push_back({zone.name(), decode(zone.shape()), zone.priority(),
-                       decode_accepts(zone.accepts()), zone.budget(), zone.stack()});
+                       decode_accepts(zone.accepts()), zone.budget(), zone.stack(), zone.min(),
+                       zone.max(), zone.max_total(), zone.group()});
   }
   return decoded;
 }
@@ -35,7 +36,29 @@ input::Settings decode_settings(const v1::Settings& message) {
     settings.denominations.push_back({denomination.value(), denomination.radius()});
   if (message.has_bounds()) settings.bounds = decode(message.bounds());
   if (message.has_players()) settings.players = read_rights(message.players());
+  settings.max = message.max();
+  settings.max_total = message.max_total();
+  settings.has_allowances = message.allowances();
   return settings;
+}
+
+std::vector<input::AllowanceGrant> decode_grants(
+    const google::protobuf::RepeatedPtrField<v1::AllowanceGrant>& grants) {
+  std::vector<input::AllowanceGrant> decoded;
+  for (const v1::AllowanceGrant& grant : grants) {
+    decoded.push_back({grant.owner(), grant.value(), {}});
+    if (grant.has_expected()) decoded.back().expected = grant.expected();
+  }
+  return decoded;
+}
+
+input::Polygon decode_polygon(const v1::Polygon& message) {
+  input::Polygon polygon;
+  for (const v1::Ring& ring : message.rings()) {
+    std::vector<input::Point>& points = polygon.rings.emplace_back();
+    for (const v1::Point& point : ring.points()) points.push_back(decode_point(point));
+  }
+  return polygon;
 }
 
 input::Removal decode_removal(const v1::Removal& message) {
@@ -78,6 +101,7 @@ input::Shape decode(const v1::Shape& shape) {
     case v1::Shape::kRect:
       return input::Rect{decode_point(shape.rect()), shape.rect().width(), shape.rect().height()};
     case v1::Shape::kPolygon:
+      return decode_polygon(shape.polygon());
     case v1::Shape::KIND_NOT_SET:
       break;
   }
@@ -99,6 +123,7 @@ table::Command decode_change(const v1::Request& request) {
   for (const v1::Move& move : message.moves()) body.moves.push_back(decode_move(move));
   body.drops.reserve(static_cast<std::size_t>(message.drops_size()));
   for (const v1::Drop& drop : message.drops()) body.drops.push_back(decode_drop(drop));
+  body.reports_stakes = message.report_stakes();
   return make_command(request, std::move(body));
 }
 
@@ -121,9 +146,22 @@ table::Command decode_remove_zones(const v1::Request& request) {
   return make_command(request, table::RemoveZones{{names.begin(), names.end()}});
 }
 
+table::Command decode_replace_settings(const v1::Request& request) {
+  const v1::ReplaceSettings& message = request.replace_settings();
+  return make_command(
+      request, table::ReplaceSettings{decode_settings(message.settings()), message.replace_zones(),
+                                      decode_zones(message.zones())});
+}
+
+table::Command decode_grant_allowances(const v1::Request& request) {
+  return make_command(request,
+                      table::GrantAllowances{decode_grants(request.grant_allowances().grants())});
+}
+
 table::Command decode_open_round(const v1::Request& request) {
   const v1::OpenRound& message = request.open_round();
-  return make_command(request, table::OpenRound{message.clear(), message.milliseconds()});
+  return make_command(request, table::OpenRound{message.clear(), message.milliseconds(),
+                                                decode_grants(message.grants())});
 }
 
 table::Command decode_seal(const v1::Request& request) {

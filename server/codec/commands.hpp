@@ -14,6 +14,8 @@ table::Command decode_create_table(const v1::Request& request);
 table::Command decode_delete_table(const v1::Request& request);
 table::Command decode_set_zones(const v1::Request& request);
 table::Command decode_remove_zones(const v1::Request& request);
+table::Command decode_replace_settings(const v1::Request& request);
+table::Command decode_grant_allowances(const v1::Request& request);
 table::Command decode_open_round(const v1::Request& request);
 table::Command decode_seal(const v1::Request& request);
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <utility>
 
-#include "codec/rights.hpp"
+#include "codec/rules.hpp"
 
 namespace baize::codec {
 namespace {
@@ -17,6 +17,17 @@ void write_kind(const geometry::Rect& rect, stored::Shape& out) {
   out.set_kind(stored::Shape::RECT);
   for (const auto length : {rect.min_x, rect.min_y, rect.max_x, rect.max_y})
     out.add_lengths(length);
+}
+
+void write_kind(const geometry::Polygon& polygon, stored::Shape& out) {
+  out.set_kind(stored::Shape::POLYGON);
+  for (const std::span<const geometry::Point> ring : polygon.rings()) {
+    out.add_ring_sizes(static_cast<std::uint32_t>(ring.size()));
+    for (const auto [x, y] : ring) {
+      out.add_lengths(x);
+      out.add_lengths(y);
+    }
+  }
 }
 
 void write_shape(const geometry::Shape& shape, stored::Shape& out) {
@@ -48,6 +59,7 @@ void encode_fact(const table::Table& table, const table::Change& change, stored:
   for (const table::ZoneNumber zone : change.zones_set)
     write_zone(*table.zones().find(zone), *out.add_zones_set());
   if (change.has_new_settings) write_settings(table.game().settings, *out.mutable_settings());
+  for (const auto& [owner, value] : change.allowances) add_allowance(owner, value, out);
   if (!change.round) return;
   write_round(*change.round, *out.mutable_round());
   if (change.round->is_sealed) write_seal(table.game().seals.all().back(), *out.mutable_seal());
@@ -83,6 +95,10 @@ void write_zone(const table::Zone& zone, stored::Zone& out) {
   out.set_accepts(static_cast<std::uint32_t>(zone.accepts));
   out.set_budget(zone.budget);
   out.set_stack(zone.is_stack);
+  write_rules(zone.rules, out);
+  if (!std::holds_alternative<geometry::Polygon>(zone.shape)) return;
+  out.set_center_x(zone.center.x);
+  out.set_center_y(zone.center.y);
 }
 
 void write_settings(const table::Settings& settings, stored::Settings& out) {
@@ -93,6 +109,13 @@ void write_settings(const table::Settings& settings, stored::Settings& out) {
   }
   if (settings.bounds) write_shape(*settings.bounds, *out.mutable_bounds());
   write_rights(settings.players, out);
+  write_rules(settings, out);
+}
+
+void add_allowance(const std::string& owner, std::uint64_t value, stored::Fact& out) {
+  stored::Allowance& allowance = *out.add_allowances();
+  allowance.set_owner(owner);
+  allowance.set_value(value);
 }
 
 void write_round(const table::Round& round, stored::Round& out) {

@@ -28,6 +28,8 @@ struct Limits : table::Limits {
   std::size_t page_bytes() const { return frame_bytes / 4; }
   // This bounds the encoding of one owner's total in one zone.
   std::size_t total_row_bytes() const { return kRowBytes / 2 + 2 * text_bytes; }
+  // A reply has room for this many of those rows.
+  std::size_t rows_per_frame() const { return frame_bytes / total_row_bytes() - 1; }
 };
 
 }  // namespace baize::codec

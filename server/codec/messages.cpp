@@ -1,6 +1,6 @@
 #include "codec/messages.hpp"
 
-#include "codec/rights.hpp"
+#include "codec/rules.hpp"
 
 namespace baize::codec {
 namespace {
@@ -31,6 +31,18 @@ void encode_kind(const geometry::Rect& rect, v1::Shape& out) {
   message.set_height(to_units(rect.max_y - rect.min_y));
 }
 
+void encode_point(geometry::Point point, v1::Point& out) {
+  out.set_x(to_units(point.x));
+  out.set_y(to_units(point.y));
+}
+
+void encode_kind(const geometry::Polygon& polygon, v1::Shape& out) {
+  for (const std::span<const geometry::Point> points : polygon.rings()) {
+    v1::Ring& ring = *out.mutable_polygon()->add_rings();
+    for (const geometry::Point point : points) encode_point(point, *ring.add_points());
+  }
+}
+
 void encode_shape(const geometry::Shape& shape, v1::Shape& out) {
   std::visit([&out](const auto& kind) { encode_kind(kind, out); }, shape);
 }
@@ -43,17 +55,20 @@ void encode_settings(const table::Settings& settings, v1::Settings& out) {
   }
   if (settings.bounds) encode_shape(*settings.bounds, *out.mutable_bounds());
   write_rights(settings.players, *out.mutable_players());
+  write_rules(settings, out);
 }
 
 }  // namespace
 
-void encode(const table::Table& table, const table::PlacedChip& placed, v1::Chip& out) {
+void encode(const table::Table& table, const table::PlacedChip& placed, WorkMeter& work,
+            v1::Chip& out) {
   const table::Labels& labels = table.chips().labels();
-  encode(placed, labels.text(placed.chip.owner), labels.text(placed.chip.tag), table.zones(), out);
+  encode(placed, labels.text(placed.chip.owner), labels.text(placed.chip.tag), table.zones(), work,
+         out);
 }
 
 void encode(const table::PlacedChip& placed, std::string_view owner, std::string_view tag,
-            const table::Zones& zones, v1::Chip& out) {
+            const table::Zones& zones, WorkMeter& work, v1::Chip& out) {
   const auto& [chip, circle, state] = placed;
   out.set_id(chip.id);
   out.set_z(chip.z);
@@ -65,7 +80,7 @@ void encode(const table::PlacedChip& placed, std::string_view owner, std::string
   if (!tag.empty()) out.mutable_tag()->assign(tag);
   out.set_state(static_cast<v1::State>(state));
   out.set_zone(to_integer(chip.zone));
-  encode_contacts(zones, circle, *out.mutable_contacts());
+  encode_contacts(zones, circle, work, *out.mutable_contacts());
 }
 
 void encode(const table::Table& table, v1::Summary& out) {
@@ -77,6 +92,12 @@ void encode(const table::Table& table, v1::Summary& out) {
   out.set_checksum(table.tally().checksum());
   encode(table.game().round, *out.mutable_round());
   encode_settings(table.game().settings, *out.mutable_settings());
+}
+
+void count_summary(const table::Table& table, WorkMeter& work) {
+  // Each zone comes with its total.
+  work.encode(2 * table.zones().all().size());
+  work.meet(table.zones().points() + table.game().settings.points());
 }
 
 void encode(const table::Table& table, v1::TableEntry& out) {
@@ -93,6 +114,9 @@ void encode(const table::Zone& zone, v1::Zone& out) {
   out.set_accepts(static_cast<v1::Contact>(zone.accepts));
   out.set_budget(zone.budget);
   out.set_stack(zone.is_stack);
+  if (std::holds_alternative<geometry::Polygon>(zone.shape))
+    encode_point(zone.center, *out.mutable_center());
+  write_rules(zone.rules, out);
 }
 
 void encode(const table::Round& round, v1::Round& out) {
@@ -121,13 +145,19 @@ void encode(const table::OwnerTotal& row, v1::OwnerTotal& out) {
   out.set_value(row.total.value);
 }
 
-void encode_contacts(const table::Zones& zones, const geometry::Circle& chip,
+void encode(const table::Allowance& allowance, std::uint64_t stake, v1::Allowance& out) {
+  out.set_owner(allowance.owner);
+  out.set_value(allowance.value);
+  out.set_stake(stake);
+}
+
+void encode_contacts(const table::Zones& zones, const geometry::Circle& chip, WorkMeter& work,
                      google::protobuf::RepeatedPtrField<v1::ZoneContact>& out) {
-  zones.for_each_contact(chip, [&out](const table::Zone& zone, Contact contact) {
+  for (const auto& [zone, contact] : zones.contacts(chip, work)) {
     v1::ZoneContact& entry = *out.Add();
-    entry.set_zone(to_integer(zone.number));
+    entry.set_zone(to_integer(zone));
     entry.set_contact(static_cast<v1::Contact>(contact));
-  });
+  }
 }
 
 }  // namespace baize::codec

@@ -25,34 +25,55 @@ class ChipLists {
   }
 
  private:
-  void fill(const table::PlacedChip& placed, v1::Chip& out) const { encode(table_, placed, out); }
+  void fill(const table::PlacedChip& placed, v1::Chip& out) { encode(table_, placed, work_, out); }
 
-  void fill(const table::PlacedChip& placed, v1::Reassignment& out) const {
+  void fill(const table::PlacedChip& placed, v1::Reassignment& out) {
     out.set_id(placed.chip.id);
     out.set_zone(to_integer(placed.chip.zone));
-    encode_contacts(table_.zones(), placed.circle, *out.mutable_contacts());
+    encode_contacts(table_.zones(), placed.circle, work_, *out.mutable_contacts());
   }
 
   const table::Table& table_;
   const Limits& limits_;
+  // The command's check has counted this work already.
+  WorkMeter work_;
   std::size_t min_bytes_ = 0;
 };
+
+void encode_removed(const table::OwnerTotals& rows, const Limits& limits, v1::ChangeResult& out) {
+  // This is the limit that requests.proto states, or what a smaller frame holds.
+  const std::size_t max_rows = std::min<std::size_t>(10'000, limits.rows_per_frame());
+  out.set_removed_truncated(rows.size() > max_rows);
+  for (const table::OwnerTotal& row : rows) {
+    out.set_removed_count(out.removed_count() + row.total.count);
+    out.set_removed_value(out.removed_value() + row.total.value);
+    if (static_cast<std::size_t>(out.removed_size()) < max_rows) encode(row, *out.add_removed());
+  }
+}
+
+// The stakes get the part of the frame that the removed rows have left.
+void encode_stakes(const table::Report& report, const Limits& limits, v1::ChangeResult& out) {
+  std::size_t bytes = out.ByteSizeLong();
+  const auto write = [&](const table::OwnerTotals& rows, auto& list) {
+    for (const table::OwnerTotal& row : rows) {
+      bytes += kRowBytes / 2 + row.zone.size() + row.owner.size();
+      if (bytes > limits.rows_per_frame() * limits.total_row_bytes()) return false;
+      encode(row, *list.Add());
+    }
+    return true;
+  };
+  out.set_stakes_truncated(!write(report.stakes, *out.mutable_stakes()) ||
+                           !write(report.table_stakes, *out.mutable_table_stakes()));
+}
 
 }  // namespace
 
 void encode_result(const table::Change& change, const Limits& limits, v1::ChangeResult& out) {
   if (!change.dropped.empty()) out.set_first_id(change.dropped.front().chip.id);
-  if (change.removed_totals.empty()) return;
-
-  // This is the limit that requests.proto states, or what a smaller frame holds.
-  const std::size_t max_rows =
-      std::min<std::size_t>(10'000, limits.frame_bytes / limits.total_row_bytes() - 1);
-  out.set_removed_truncated(change.removed_totals.size() > max_rows);
-  for (const table::OwnerTotal& row : change.removed_totals) {
-    out.set_removed_count(out.removed_count() + row.total.count);
-    out.set_removed_value(out.removed_value() + row.total.value);
-    if (static_cast<std::size_t>(out.removed_size()) < max_rows) encode(row, *out.add_removed());
-  }
+  if (!change.removed_totals.empty()) encode_removed(change.removed_totals, limits, out);
+  if (!change.report.stakes.empty()) encode_stakes(change.report, limits, out);
+  for (const auto& [allowance, stake] : change.report.earlier_allowances)
+    encode(allowance, stake, *out.add_earlier_allowances());
 }
 
 bool encode_update(const table::Table& table, const table::Change& change, const Limits& limits,
@@ -79,6 +100,9 @@ bool encode_update(const table::Table& table, const table::Change& change, const
   encode(table.tally(), *out.mutable_counts());
   out.set_checksum(table.tally().checksum());
   if (change.round) encode(*change.round, *out.mutable_round());
+  // An update has no place for settings, and older mirrors would not look for them there. Nobody
+  // can be watching yet when the first command creates the table.
+  if (change.has_new_settings && change.sequence > 1) return false;
 
   ChipLists lists(table, limits);
   return lists.write(change.uncovered, *out.mutable_uncovered()) &&

@@ -12,8 +12,9 @@ namespace baize::codec {
 
 void encode_result(const table::Change& change, const Limits& limits, v1::ChangeResult& out);
 
-// `table` is as the change left it. This leaves out the table's name. It gives false once the
-// update is sure not to fit a frame, and then leaves the lists of chips unfinished.
+// `table` is as the change left it. This leaves out the table's name. It gives false if
+// watchers need a snapshot instead, because the settings were replaced or the update is sure not to
+// fit a frame. It then leaves the lists of chips unfinished.
 bool encode_update(const table::Table& table, const table::Change& change, const Limits& limits,
                    v1::Update& out);
 

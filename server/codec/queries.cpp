@@ -4,11 +4,12 @@
 #include <bitset>
 #include <charconv>
 #include <string>
-#include <tuple>
 
 #include "codec/commands.hpp"
 #include "codec/messages.hpp"
 #include "codec/refusal.hpp"
+#include "table/check_allowances.hpp"
+#include "table/find_totals.hpp"
 #include "table/lattice.hpp"
 #include "table/queries.hpp"
 
@@ -61,17 +62,19 @@ void write_chip_page(const Query& query, const table::Found& found, std::size_t 
       break;
     }
     v1::Chip& chip = *page.add_chips();
-    encode(table, table.placed(slot), chip);
+    encode(table, table.placed(slot), work, chip);
     bytes += chip.ByteSizeLong();
     work.encode(1);
-    work.scan(table.zones().all().size() + 8 * static_cast<std::size_t>(chip.contacts_size()));
+    work.scan(8 * static_cast<std::size_t>(chip.contacts_size()));
     for (const v1::ZoneContact& contact : chip.contacts()) touched_zones.set(contact.zone());
   }
   for (const table::Zone& zone : table.zones().all()) {
-    if (touched_zones.test(to_integer(zone.number))) encode(zone, *page.add_zones());
+    if (!touched_zones.test(to_integer(zone.number))) continue;
+    encode(zone, *page.add_zones());
+    work.encode(1);
+    work.meet(geometry::count_points(zone.shape));
   }
-  query.work.meet(work.units());
-  query.work.encode(touched_zones.count());
+  query.work.add(work);
 }
 
 }  // namespace
@@ -82,8 +85,7 @@ std::size_t page_entries(std::uint32_t asked, const Limits& limits) {
 
 void answer_get_summary(const Query& query, v1::Reply& reply) {
   encode(query.table, *reply.mutable_summary());
-  // Each zone comes with its total.
-  query.work.encode(2 * query.table.zones().all().size());
+  count_summary(query.table, query.work);
 }
 
 void answer_list_chips(const Query& query, v1::Reply& reply) {
@@ -100,7 +102,8 @@ void answer_list_chips(const Query& query, v1::Reply& reply) {
 void answer_hit(const Query& query, v1::Reply& reply) {
   const v1::Hit& message = query.request.hit();
   const Field root("hit");
-  const geometry::Shape probe = table::read_shape(decode(message.probe()), root.child("probe"));
+  const geometry::Shape probe =
+      table::read_shape(decode(message.probe()), query.limits, root.child("probe"));
   const std::uint64_t max_z = read_page_z(message.page(), kMaxValue, root);
   const std::size_t entries = page_entries(message.page_size(), query.limits);
   write_chip_page(query, find_touching(query.table, probe, max_z, entries + 1, query.work), entries,
@@ -113,22 +116,37 @@ void answer_get_totals(const Query& query, v1::Reply& reply) {
   // A page of totals is named by its first row.
   v1::OwnerTotal first;
   if (!first.ParseFromString(message.page())) refuse_page(root);
-  const table::OwnerTotals& rows =
-      message.round() == 0 ? present_totals(query.table, query.work)
-                           : sealed_totals(query.table, message.round(), root.child("round"));
-  auto row = std::partition_point(rows.begin(), rows.end(), [&first](const auto& other) {
-    return std::tie(other.zone, other.owner) < std::tie(first.zone(), first.owner());
-  });
-
   const Limits& limits = query.limits;
+  const std::size_t entries = std::min(page_entries(message.page_size(), limits),
+                                       limits.page_bytes() / limits.total_row_bytes());
+  table::TotalsQuery wanted{message.round(), {}, {}, first.zone(), first.owner(), entries + 1};
+  if (message.has_zone()) wanted.zone = message.zone();
+  if (message.has_owner()) wanted.owner = message.owner();
+  table::OwnerTotals rows = find_totals(query.table, wanted, query.work, root);
+
   v1::TotalsPage& page = *reply.mutable_totals();
-  std::size_t room = std::min(page_entries(message.page_size(), limits),
-                              limits.page_bytes() / limits.total_row_bytes());
-  for (; row != rows.end() && room != 0; ++row, --room) encode(*row, *page.add_totals());
-  query.work.encode(static_cast<std::size_t>(page.totals_size()));
-  if (row == rows.end()) return;
-  encode(*row, first);
-  page.set_next_page(first.SerializeAsString());
+  if (rows.size() > entries) {
+    encode(rows.back(), first);
+    page.set_next_page(first.SerializeAsString());
+    rows.pop_back();
+  }
+  for (const table::OwnerTotal& row : rows) encode(row, *page.add_totals());
+  query.work.encode(rows.size());
+}
+
+void answer_get_allowance(const Query& query, v1::Reply& reply) {
+  const Field root("get_allowance");
+  std::string owner = query.request.get_allowance().owner();
+  if (query.subject != nullptr) {
+    if (owner.empty()) owner = *query.subject;
+    // A watcher with no subject is not the empty owner.
+    if (owner != *query.subject || owner.empty())
+      refuse(v1::CODE_FORBIDDEN, "only a dealer may read another's allowance", root.child("owner"));
+  }
+  table::require_at_most(owner.size(), query.limits.text_bytes, "bytes", root.child("owner"));
+  require_allowances(query.table, root);
+  encode({owner, query.table.game().allowances.of(owner)}, query.table.chips().holding(owner).value,
+         *reply.mutable_allowance());
 }
 
 }  // namespace baize::codec

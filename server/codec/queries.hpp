@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 
 #include "baize/v1/baize.pb.h"
 #include "base/work_meter.hpp"
@@ -19,12 +20,15 @@ struct Query {
   const Limits& limits;
   // A page ends early once this has passed its cap.
   WorkMeter& work;
+  // This is the subject of the player or watcher who asks, or null if a dealer does.
+  const std::string* subject;
 };
 
 void answer_get_summary(const Query& query, v1::Reply& reply);
 void answer_list_chips(const Query& query, v1::Reply& reply);
 void answer_hit(const Query& query, v1::Reply& reply);
 void answer_get_totals(const Query& query, v1::Reply& reply);
+void answer_get_allowance(const Query& query, v1::Reply& reply);
 
 // Gives how many entries a page may hold, given the `page_size` of its request.
 std::size_t page_entries(std::uint32_t asked, const Limits& limits);

@@ -19,7 +19,16 @@ static_assert(is_same(Code::kInvalidArgument, v1::CODE_INVALID_ARGUMENT) &&
               is_same(Code::kNotADenomination, v1::CODE_NOT_A_DENOMINATION) &&
               is_same(Code::kOutOfBounds, v1::CODE_OUT_OF_BOUNDS) &&
               is_same(Code::kNoSpot, v1::CODE_NO_SPOT) &&
-              is_same(Code::kSealNotFound, v1::CODE_SEAL_NOT_FOUND));
+              is_same(Code::kSealNotFound, v1::CODE_SEAL_NOT_FOUND) &&
+              is_same(Code::kBelowMin, v1::CODE_BELOW_MIN) &&
+              is_same(Code::kOverMax, v1::CODE_OVER_MAX) &&
+              is_same(Code::kOverMaxTotal, v1::CODE_OVER_MAX_TOTAL) &&
+              is_same(Code::kGroupConflict, v1::CODE_GROUP_CONFLICT) &&
+              is_same(Code::kOverAllowance, v1::CODE_OVER_ALLOWANCE) &&
+              is_same(Code::kAllowancesOff, v1::CODE_ALLOWANCES_OFF) &&
+              is_same(Code::kAllowanceBelowStake, v1::CODE_ALLOWANCE_BELOW_STAKE) &&
+              is_same(Code::kWrongAllowance, v1::CODE_WRONG_ALLOWANCE) &&
+              is_same(Code::kNotClear, v1::CODE_NOT_CLEAR));
 static_assert(v1::Code_MAX <= UINT8_MAX, "every code of the protocol fits a table::Code");
 
 bool is_retryable(v1::Code code) {
@@ -49,6 +58,8 @@ v1::Refusal to_message(const table::Refusal& refusal) {
   message.set_field(refusal.field);
   message.set_message(refusal.message);
   if (refusal.limit) message.set_limit(*refusal.limit);
+  message.set_zone(refusal.zone);
+  if (refusal.room) message.set_room(*refusal.room);
   return message;
 }
 

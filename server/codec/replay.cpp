@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <string>
+#include <vector>
 
 #include "codec/facts.hpp"
-#include "codec/rights.hpp"
+#include "codec/rules.hpp"
+#include "geometry/center.hpp"
 #include "table/limits.hpp"
 
 namespace baize::codec {
@@ -28,25 +30,59 @@ geometry::Circle read_circle(std::int64_t x, std::int64_t y, std::int64_t radius
   return {read_coordinate(x), read_coordinate(y), static_cast<Length>(radius)};
 }
 
+geometry::Polygon read_polygon(const stored::Shape& shape) {
+  std::vector<std::vector<geometry::Point>> rings;
+  int next = 0;
+  for (const std::uint32_t size : shape.ring_sizes()) {
+    expect(size >= geometry::kMinRingPoints &&
+               size <= static_cast<std::uint32_t>(shape.lengths_size() - next) / 2,
+           "a ring is cut short");
+    for (rings.emplace_back(); rings.back().size() < size; next += 2) {
+      rings.back().push_back(
+          {read_coordinate(shape.lengths(next)), read_coordinate(shape.lengths(next + 1))});
+    }
+  }
+  expect(!rings.empty() && next == shape.lengths_size(), "a polygon's points are in no ring");
+  return geometry::Polygon(rings);
+}
+
+std::uint64_t read_value(std::uint64_t value) {
+  expect(value <= kMaxValue, "a value is out of range");
+  return value;
+}
+
 geometry::Shape read_shape(const stored::Shape& shape) {
+  if (shape.kind() == stored::Shape::POLYGON) return read_polygon(shape);
   const auto& lengths = shape.lengths();
   if (shape.kind() == stored::Shape::CIRCLE && lengths.size() == 3) {
     return read_circle(lengths[0], lengths[1], lengths[2], 0);
   }
   expect(shape.kind() == stored::Shape::RECT && lengths.size() == 4 && lengths[0] <= lengths[2] &&
              lengths[1] <= lengths[3],
-         "a shape is neither a circle nor a rect");
+         "a shape is neither a circle, a rect nor a polygon");
   return geometry::Rect{read_coordinate(lengths[0]), read_coordinate(lengths[1]),
                         read_coordinate(lengths[2]), read_coordinate(lengths[3])};
 }
 
-table::Zone read_zone(const stored::Zone& zone) {
-  expect(!zone.name().empty() && zone.number() >= 1 && zone.number() <= kMaxZones &&
-             zone.accepts() >= 1 && zone.accepts() <= 3,
+table::Zone read_zone(const stored::Zone& stored) {
+  expect(!stored.name().empty() && stored.number() >= 1 && stored.number() <= kMaxZones &&
+             stored.accepts() >= 1 && stored.accepts() <= 3,
          "a zone is out of range");
-  return {zone.name(),     static_cast<table::ZoneNumber>(zone.number()),  read_shape(zone.shape()),
-          zone.priority(), static_cast<geometry::Contact>(zone.accepts()), zone.budget(),
-          zone.stack()};
+  table::Zone zone;
+  zone.name = stored.name();
+  zone.number = static_cast<table::ZoneNumber>(stored.number());
+  zone.shape = read_shape(stored.shape());
+  zone.center =
+      std::holds_alternative<geometry::Polygon>(zone.shape)
+          ? geometry::Point{read_coordinate(stored.center_x()), read_coordinate(stored.center_y())}
+          : geometry::find_center(zone.shape);
+  zone.priority = stored.priority();
+  zone.accepts = static_cast<geometry::Contact>(stored.accepts());
+  zone.budget = stored.budget();
+  zone.is_stack = stored.stack();
+  zone.rules = {read_value(stored.min()), read_value(stored.max()), read_value(stored.max_total()),
+                stored.group()};
+  return zone;
 }
 
 table::Settings read_settings(const stored::Settings& stored) {
@@ -57,6 +93,9 @@ table::Settings read_settings(const stored::Settings& stored) {
   }
   if (stored.has_bounds()) settings.bounds = read_shape(stored.bounds());
   settings.players = read_rights(stored);
+  settings.max = read_value(stored.max());
+  settings.max_total = read_value(stored.max_total());
+  settings.has_allowances = stored.allowances();
   return settings;
 }
 
@@ -97,9 +136,8 @@ void replay_drops(const stored::Chips& dropped, table::Contents& contents) {
       chips.set_counters({id - 1, z - 1});
     }
     const std::int64_t* chip = &numbers[index * kNumbersPerChip];
-    expect(static_cast<std::uint64_t>(chip[3]) <= kMaxValue, "a value is out of range");
     contents.circles.push_back(read_circle(chip[0], chip[1], chip[2], 1));
-    chips.add(static_cast<std::uint64_t>(chip[3]), text(chip[4]), text(chip[5]));
+    chips.add(read_value(static_cast<std::uint64_t>(chip[3])), text(chip[4]), text(chip[5]));
   }
 }
 
@@ -140,10 +178,12 @@ void replay(const stored::Fact& fact, table::Contents& contents) {
   for (const stored::Zone& zone : fact.zones_set()) contents.zones.set(read_zone(zone));
 
   table::Game& game = contents.game;
-  if (fact.has_settings()) game.settings = read_settings(fact.settings());
+  if (fact.has_settings()) game.set_settings(read_settings(fact.settings()));
   if (fact.has_round())
-    game.round = {fact.round().number(), fact.round().sealed(), fact.round().deadline()};
+    game.set_round({fact.round().number(), fact.round().sealed(), fact.round().deadline()});
   if (fact.has_seal()) game.seals.add(read_seal(fact.seal()));
+  for (const stored::Allowance& allowance : fact.allowances())
+    game.allowances.set({allowance.owner(), read_value(allowance.value())});
 }
 
 void finish_replay(table::Contents& contents) {

@@ -34,6 +34,19 @@ SnapshotEncoder::SnapshotEncoder(const std::string& name, std::uint64_t epoch,
   }
 }
 
+// Each chip is copied, and later encoded with its contacts. What those cost to find depends on the
+// zones around the chip, so a few chips are tried for all.
+void SnapshotEncoder::count_work(WorkMeter& work) const {
+  constexpr std::size_t kSamples = 16;
+  work.meet(chips_.size());
+  work.encode(chips_.size());
+  const std::size_t stride = 1 + chips_.size() / kSamples;
+  WorkMeter samples;
+  for (std::size_t index = 0; index < chips_.size(); index += stride)
+    zones_.contacts(chips_[index].circle, samples);
+  work.add(samples, stride);
+}
+
 std::string SnapshotEncoder::next_part() {
   BAIZE_ASSERT(!is_done());
   const auto take_text = [this](std::size_t size) {
@@ -41,11 +54,12 @@ std::string SnapshotEncoder::next_part() {
     return std::string_view(texts_).substr(next_text_ - size, size);
   };
   v1::SnapshotPart& part = *message_.mutable_snapshot();
+  WorkMeter counted_earlier;
   for (std::size_t bytes = 0; next_chip_ < chips_.size() && bytes < part_bytes_; ++next_chip_) {
     const std::string_view owner = take_text(sizes_[next_chip_].owner);
     const std::string_view tag = take_text(sizes_[next_chip_].tag);
     v1::Chip& chip = *part.add_chips();
-    encode(chips_[next_chip_], owner, tag, zones_, chip);
+    encode(chips_[next_chip_], owner, tag, zones_, counted_earlier, chip);
     bytes += chip.ByteSizeLong();
   }
   part.set_last(next_chip_ == chips_.size());

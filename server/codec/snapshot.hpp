@@ -20,6 +20,8 @@ class SnapshotEncoder {
                   bool includes_covered, const Limits& limits);
 
   std::size_t chips() const { return chips_.size(); }
+  // Estimates the work of copying and encoding all the chips.
+  void count_work(WorkMeter& work) const;
   // Tells whether the last part has been given.
   bool is_done() const { return message_.snapshot().last(); }
   std::string next_part();

@@ -95,7 +95,7 @@ std::optional<std::vector<Slot>> Pile::touching(const geometry::Shape& probe,
   const auto add_cell = [&](const ChipIndex::Cell& cell) {
     work.scan(kScansPerCell + kScansPerChip * cell.size());
     for (auto top = cell.begin(); top != cell.end() && !work.is_over(); ++top) {
-      if (geometry::contact(probe, index_.circle(*top)) == geometry::Contact::kNone) continue;
+      if (geometry::contact(probe, index_.circle(*top), work) == geometry::Contact::kNone) continue;
       for (Slot slot = *top; slot != kNoSlot && !work.is_over();
            slot = index_.next_in_stack(slot)) {
         found.push_back(slot);

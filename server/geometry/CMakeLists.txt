@@ -1,4 +1,4 @@
-add_library(baize_geometry STATIC crossing.cpp)
+add_library(baize_geometry STATIC box_tree.cpp center.cpp crossing.cpp polygon.cpp)
 baize_share_headers(baize_geometry)
 baize_forbid_protobuf(baize_geometry)
 target_link_libraries(baize_geometry PUBLIC baize_base PRIVATE Boost::headers)

@@ -1,11 +1,12 @@
 #pragma once
 
-// Exact relations between closed shapes, in 64-bit integers.
+// Exact relations between closed shapes, in integers.
 
 #include <algorithm>
 #include <cstdint>
 #include <variant>
 
+#include "base/work_meter.hpp"
 #include "geometry/shapes.hpp"
 
 namespace baize::geometry {
@@ -61,15 +62,26 @@ constexpr bool overlaps(const Circle& a, const Circle& b) {
 // with its centre in the zone, or with all of it in the zone.
 enum class Contact : std::uint8_t { kNone, kTouch, kCenter, kInside };
 
-// The strongest contact that holds between a zone and a chip.
-constexpr Contact contact(const Shape& zone, const Circle& chip) {
-  return std::visit(
-      [&chip](const auto& shape) {
-        if (!touches(shape, chip)) return Contact::kNone;
-        if (!contains(shape, chip.center())) return Contact::kTouch;
-        return contains(shape, chip) ? Contact::kInside : Contact::kCenter;
-      },
-      zone);
+// This is for a circle or a rect, whose constant cost the caller counts.
+template <typename Kind>
+constexpr Contact contact_with(const Kind& shape, const Circle& chip, WorkMeter& /*work*/) {
+  if (!touches(shape, chip)) return Contact::kNone;
+  if (!contains(shape, chip.center())) return Contact::kTouch;
+  return contains(shape, chip) ? Contact::kInside : Contact::kCenter;
+}
+
+// A chip is inside a polygon if its centre is in it and no edge is nearer than its radius. This
+// counts the edges that it looks at.
+Contact contact_with(const Polygon& polygon, const Circle& chip, WorkMeter& work);
+
+// The strongest contact that holds between a zone and a chip. The chip's radius may be 0.
+inline Contact contact(const Shape& zone, const Circle& chip, WorkMeter& work) {
+  return std::visit([&](const auto& kind) { return contact_with(kind, chip, work); }, zone);
+}
+
+inline Contact contact(const Shape& zone, const Circle& chip) {
+  WorkMeter work;
+  return contact(zone, chip, work);
 }
 
 }  // namespace baize::geometry

@@ -1,9 +1,15 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <cstddef>
 #include <cstdint>
+#include <memory>
+#include <numeric>
+#include <span>
 #include <variant>
+#include <vector>
 
 namespace baize::geometry {
 
@@ -56,7 +62,49 @@ struct Rect {
   bool operator==(const Rect&) const = default;
 };
 
-using Shape = std::variant<Circle, Rect>;
+inline constexpr std::size_t kMinRingPoints = 3;
+
+// One or more closed rings of points. A point is in the polygon if it lies on an edge, or inside an
+// odd number of the rings. They may wind either way, repeat points, cross or have no area. A
+// polygon never changes, so its copies share their points.
+class Polygon {
+ public:
+  // A few edges in a row, with their bounding box, so that a search can pass over all of them.
+  struct Chain {
+    Rect box;
+    // Each edge runs from one of these to the next.
+    std::span<const Point> points;
+  };
+
+  explicit Polygon(const std::vector<std::vector<Point>>& rings);
+
+  // Gives the rings as they were given.
+  std::span<const std::span<const Point>> rings() const { return data_->rings; }
+  // Together the chains have every edge once.
+  std::span<const Chain> chains() const { return data_->chains; }
+  const Rect& box() const { return data_->box; }
+  // Counts the points of all rings.
+  std::size_t size() const { return data_->points.size() - data_->rings.size(); }
+
+ private:
+  struct Data {
+    std::vector<Chain> chains;
+    // Each ring's points are followed by its first point again.
+    std::vector<Point> points;
+    std::vector<std::span<const Point>> rings;
+    Rect box;
+  };
+
+  std::shared_ptr<const Data> data_;
+};
+
+using Shape = std::variant<Circle, Rect, Polygon>;
+
+// Only a polygon has points.
+inline std::size_t count_points(const Shape& shape) {
+  const Polygon* polygon = std::get_if<Polygon>(&shape);
+  return polygon == nullptr ? 0 : polygon->size();
+}
 
 constexpr Rect grown(const Rect& rect, Length margin) {
   return {rect.min_x - margin, rect.min_y - margin, rect.max_x + margin, rect.max_y + margin};
@@ -67,7 +115,8 @@ constexpr Rect bounds(const Circle& circle) {
   return grown(bounds(circle.center()), circle.radius);
 }
 constexpr Rect bounds(const Rect& rect) { return rect; }
-constexpr Rect bounds(const Shape& shape) {
+inline Rect bounds(const Polygon& polygon) { return polygon.box(); }
+inline Rect bounds(const Shape& shape) {
   return std::visit([](const auto& kind) { return bounds(kind); }, shape);
 }
 
@@ -81,6 +130,30 @@ constexpr Rect clipped(const Rect& a, const Rect& b) {
 constexpr Rect joined(const Rect& a, const Rect& b) {
   return {std::min(a.min_x, b.min_x), std::min(a.min_y, b.min_y), std::max(a.max_x, b.max_x),
           std::max(a.max_y, b.max_y)};
+}
+
+// Between two steps of the lattice, this gives the lower.
+constexpr Point middle(const Rect& rect) {
+  return {std::midpoint(rect.min_x, rect.max_x), std::midpoint(rect.min_y, rect.max_y)};
+}
+
+// Bounds the distance from the rect's middle to any of its points. It is 0 for a single point.
+inline Length reach_from_middle(const Rect& rect) {
+  const auto [x, y] = middle(rect);
+  const double distance = std::hypot(rect.max_x - x, rect.max_y - y);
+  return distance == 0 ? 0 : static_cast<Length>(distance) + 2;
+}
+
+constexpr bool is_wide(const Rect& rect) {
+  return std::int64_t{rect.max_x} - rect.min_x >= std::int64_t{rect.max_y} - rect.min_y;
+}
+
+// Cuts the longer side in two. The rect must be more than a single point.
+constexpr std::array<Rect, 2> halves(const Rect& rect) {
+  const auto [x, y] = middle(rect);
+  const auto [min_x, min_y, max_x, max_y] = rect;
+  if (is_wide(rect)) return {{{min_x, min_y, x, max_y}, {x + 1, min_y, max_x, max_y}}};
+  return {{{min_x, min_y, max_x, y}, {min_x, y + 1, max_x, max_y}}};
 }
 
 }  // namespace baize::geometry

@@ -1,5 +1,7 @@
 #include "service/request_kinds.hpp"
 
+#include <algorithm>
+
 #include "codec/commands.hpp"
 
 namespace baize::service {
@@ -9,11 +11,21 @@ std::size_t one_page(const v1::Request& /*request*/, const Limits& limits) {
   return limits.page_bytes();
 }
 
-// The reply to a removal has a row for each zone and owner among the removed chips.
-std::size_t rows_of_removal(const v1::Request& request, const Limits& limits) {
-  const v1::Removal& removal = request.change().remove();
+// The reply to a change has a row for each zone and owner among the removed chips. If it reports
+// stakes, each chip can add two more.
+std::size_t rows_of_change(const v1::Request& request, const Limits& limits) {
+  const v1::Change& change = request.change();
+  const v1::Removal& removal = change.remove();
   if (removal.all() || removal.has_matching()) return limits.frame_bytes;
-  return static_cast<std::size_t>(removal.ids_size()) * limits.total_row_bytes();
+  auto rows = static_cast<std::size_t>(removal.ids_size());
+  if (change.report_stakes())
+    rows += 2 * (rows + static_cast<std::size_t>(change.moves_size() + change.drops_size()));
+  return std::min(rows * limits.total_row_bytes(), limits.frame_bytes);
+}
+
+std::size_t rows_of_grants(const v1::Request& request, const Limits& limits) {
+  const auto rows = static_cast<std::size_t>(request.grant_allowances().grants_size());
+  return std::min(rows * limits.total_row_bytes(), limits.frame_bytes);
 }
 
 std::size_t rows_of_clearing(const v1::Request& request, const Limits& limits) {
@@ -61,6 +73,11 @@ RequestKind kind_of(const v1::Request& request) {
       return query("hit", codec::answer_hit);
     case v1::Request::kGetTotals:
       return query("get_totals", codec::answer_get_totals);
+    case v1::Request::kGetAllowance:
+      return {.name = "get_allowance",
+              .route = Route::kQuery,
+              .min_role = v1::ROLE_WATCHER,
+              .answer = codec::answer_get_allowance};
 
     case v1::Request::kChange:
       return {.name = "change",
@@ -68,7 +85,7 @@ RequestKind kind_of(const v1::Request& request) {
               .min_role = v1::ROLE_PLAYER,
               .decode = codec::decode_change,
               .has_result = true,
-              .reply_bytes = rows_of_removal};
+              .reply_bytes = rows_of_change};
     case v1::Request::kOpenRound:
       return {.name = "open_round",
               .route = Route::kCommand,
@@ -76,6 +93,13 @@ RequestKind kind_of(const v1::Request& request) {
               .decode = codec::decode_open_round,
               .has_result = true,
               .reply_bytes = rows_of_clearing};
+    case v1::Request::kGrantAllowances:
+      return {.name = "grant_allowances",
+              .route = Route::kCommand,
+              .min_role = v1::ROLE_DEALER,
+              .decode = codec::decode_grant_allowances,
+              .has_result = true,
+              .reply_bytes = rows_of_grants};
     case v1::Request::kCreateTable:
       return dealers_command("create_table", codec::decode_create_table);
     case v1::Request::kDeleteTable:
@@ -84,12 +108,11 @@ RequestKind kind_of(const v1::Request& request) {
       return dealers_command("set_zones", codec::decode_set_zones);
     case v1::Request::kRemoveZones:
       return dealers_command("remove_zones", codec::decode_remove_zones);
+    case v1::Request::kReplaceSettings:
+      return dealers_command("replace_settings", codec::decode_replace_settings);
     case v1::Request::kSeal:
       return dealers_command("seal", codec::decode_seal);
 
-    case v1::Request::kReplaceSettings:
-    case v1::Request::kGrantAllowances:
-    case v1::Request::kGetAllowance:
     case v1::Request::BODY_NOT_SET:
       break;
   }

@@ -10,6 +10,7 @@
 #include "base/units.hpp"
 #include "coverage/state.hpp"
 #include "geometry/shapes.hpp"
+#include "table/allowances.hpp"
 #include "table/chips.hpp"
 #include "table/game.hpp"
 #include "table/totals.hpp"
@@ -22,6 +23,20 @@ struct PlacedChip {
   Chip chip;
   geometry::Circle circle;
   coverage::State state;
+};
+
+// What a command's sender is told besides its effect. The check works this out on its way.
+struct Report {
+  struct EarlierAllowance {
+    Allowance allowance;
+    std::uint64_t stake;
+  };
+
+  // If the command asked for them, these are the stakes that it changed, in zones and on the table.
+  OwnerTotals stakes;
+  OwnerTotals table_stakes;
+  // These are the allowances that its grants replaced.
+  std::vector<EarlierAllowance> earlier_allowances;
 };
 
 // The net effect of one command. Its reply, its journal entry and its update are all made from
@@ -71,6 +86,10 @@ struct Change {
   bool has_new_settings = false;
   // This is set if the round changed. If it is sealed, the table's newest seal has its totals.
   std::optional<Round> round;
+  // These allowances were granted or have fallen. Those that lapsed are not listed.
+  std::vector<Allowance> allowances;
+
+  Report report;
 };
 
 }  // namespace baize::table

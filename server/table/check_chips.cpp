@@ -7,9 +7,12 @@
 #include <string>
 #include <utility>
 
+#include "table/check_allowances.hpp"
 #include "table/filter.hpp"
+#include "table/house_rules.hpp"
 #include "table/lattice.hpp"
 #include "table/reserve.hpp"
+#include "table/stake_changes.hpp"
 #include "table/thrower.hpp"
 
 namespace baize::table {
@@ -53,6 +56,7 @@ class ChipsCheck {
     if (!plan_.drops.empty())
       require_at_most(after.count, limits_.chips_per_table, "chips on a table",
                       root_.child("drops"));
+    check_stakes(command.reports_stakes);
     plan_repair();
     if (player_ != nullptr) {
       count_meetings_within_command();
@@ -101,9 +105,10 @@ class ChipsCheck {
     const Slot slot = claim(move.id, field.child("id"));
     require_own(slot, field.child("id"));
     if (!move.to) refuse(Code::kInvalidArgument, "is missing", field.child("to"));
-    plan_.moves.push_back(
-        {slot, place(*move.to, table_.pile().circle(slot).radius, field.child("to"))});
-    check_crowd(plan_.moves.back().circle, field);
+    const geometry::Circle circle =
+        place(*move.to, table_.pile().circle(slot).radius, field.child("to"));
+    plan_.moves.push_back({slot, circle, assign(circle)});
+    check_crowd(circle, field);
   }
 
   void check_drop(const input::Drop& drop, const Field& field) {
@@ -111,20 +116,21 @@ class ChipsCheck {
     require_at_most(value_ += drop.value, kMaxValue, "for a table's value", field.child("value"));
     require_at_most(drop.owner.size(), limits_.text_bytes, "bytes", field.child("owner"));
     require_at_most(drop.tag.size(), limits_.text_bytes, "bytes", field.child("tag"));
-    Plan::Drop planned{{}, drop.value, drop.owner, drop.tag, kNoZone};
+    Plan::Drop planned{{}, drop.value, drop.owner, drop.tag, kNoZone, drop.zone.has_value()};
     if (player_ != nullptr)
       planned.owner = owner(drop.owner.empty() ? *player_ : drop.owner, field);
     if (drop.zone) {
       require_right(settings_.players.may_throw, "throw chips", field.child("zone"));
       const Zone& zone = find_zone(table_.zones(), *drop.zone, field.child("zone"));
       planned.circle = aim(zone, radius(drop, field), field.child("zone"));
-      planned.thrown_into = zone.number;
+      planned.zone = zone.number;
     } else {
       if (!drop.at)
         refuse(Code::kInvalidArgument, "is missing, and so is a zone to throw into",
                field.child("at"));
       require_right(settings_.players.may_place, "place chips", field.child("at"));
       planned.circle = place(*drop.at, radius(drop, field), field.child("at"));
+      planned.zone = assign(planned.circle);
     }
     check_crowd(planned.circle, field);
     plan_.drops.push_back(planned);
@@ -163,9 +169,17 @@ class ChipsCheck {
 
   geometry::Circle place(input::Point point, geometry::Length radius, const Field& field) const {
     const geometry::Point center = read_point(point, field);
-    if (!settings_.is_in_bounds(center))
+    if (!settings_.is_in_bounds(center, work_))
       refuse(Code::kOutOfBounds, "is outside the table's bounds", field);
     return {center.x, center.y, radius};
+  }
+
+  // The zones are searched once more when the chip's update is written, and that is counted too.
+  ZoneNumber assign(const geometry::Circle& circle) {
+    WorkMeter search;
+    const ZoneNumber zone = table_.zones().assign(circle, search);
+    work_.add(search, 2);
+    return zone;
   }
 
   geometry::Circle aim(const Zone& zone, geometry::Length radius, const Field& field) {
@@ -227,7 +241,6 @@ class ChipsCheck {
   // dealer, whose work has no limit.
   void check_crowd(const geometry::Circle& circle, const Field& field) {
     work_.meet(kMetByLanding);
-    work_.scan(table_.zones().all().size());
     if (player_ == nullptr) {
       if (table_.pile().is_crowded(circle, limits_.crowd)) refuse_crowd("would meet", field);
       return;
@@ -236,6 +249,18 @@ class ChipsCheck {
     if (met > limits_.crowd) refuse_crowd("would meet", field);
     work_.meet(met);
     require_within_cap(work_, root_);
+  }
+
+  void check_stakes(bool reports_stakes) {
+    const bool is_ruled = has_rules_in_force(table_);
+    if (!is_ruled && !settings_.has_allowances && !reports_stakes) return;
+    const StakeChanges changes(table_, plan_, context_);
+    if (is_ruled) check_house_rules(table_, changes, work_, root_);
+    plan_.allowances = lowered_allowances(table_, changes);
+    if (!reports_stakes) return;
+    plan_.report.stakes = changed_totals(changes.in_zones(), table_.zones());
+    plan_.report.table_stakes = changed_totals(changes.on_table(), table_.zones());
+    work_.encode(plan_.report.stakes.size() + plan_.report.table_stakes.size());
   }
 
   // A chip can also meet those that its own command uncovers, or lands before it. A chip that lands

@@ -15,9 +15,7 @@ Slot Chips::add(std::uint64_t value, std::string_view owner, std::string_view ta
   chip.value = value;
   chip.owner = labels_.acquire(owner);
   chip.tag = labels_.acquire(tag);
-  Total& holding = holding_of(chip.owner);
-  ++holding.count;
-  holding.value += value;
+  holding_of(chip.owner) += {1, value};
   ids_are_ordered_ &= by_id_.empty() || (*this)[by_id_.back()].id < chip.id;
   by_id_.push_back(end());
   chips_.push_back(chip);
@@ -38,9 +36,7 @@ Slot Chips::lift(Slot slot) {
 void Chips::remove(Slot slot) {
   Chip& chip = (*this)[slot];
   BAIZE_ASSERT(!chip.is_removed);
-  Total& holding = holding_of(chip.owner);
-  --holding.count;
-  holding.value -= chip.value;
+  holding_of(chip.owner) -= {1, chip.value};
   labels_.release(chip.owner);
   labels_.release(chip.tag);
   chip.is_removed = 1;
@@ -55,8 +51,12 @@ Total& Chips::holding_of(Label owner) {
 
 Total Chips::holding(std::string_view owner) const {
   const std::optional<Label> label = labels_.find(owner);
-  if (!label || static_cast<std::size_t>(*label) >= holdings_.size()) return {};
-  return holdings_[static_cast<std::size_t>(*label)];
+  return label ? holding(*label) : Total{};
+}
+
+Total Chips::holding(Label owner) const {
+  const auto index = static_cast<std::size_t>(owner);
+  return index < holdings_.size() ? holdings_[index] : Total{};
 }
 
 void Chips::clear() {

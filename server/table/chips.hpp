@@ -37,6 +37,16 @@ struct Total {
   std::uint64_t value = 0;
 
   bool operator==(const Total&) const = default;
+  Total& operator+=(const Total& other) {
+    count += other.count;
+    value += other.value;
+    return *this;
+  }
+  Total& operator-=(const Total& other) {
+    count -= other.count;
+    value -= other.value;
+    return *this;
+  }
 };
 
 // A table's chips, bottom first. A removed chip keeps its slot until `compact`.
@@ -80,6 +90,7 @@ class Chips {
   const Labels& labels() const { return labels_; }
   // Sums up the chips of one owner, in constant time.
   Total holding(std::string_view owner) const;
+  Total holding(Label owner) const;
 
  private:
   std::vector<Slot>::const_iterator position(std::uint64_t id) const;

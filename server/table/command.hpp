@@ -19,6 +19,7 @@ struct ChangeChips {
   input::Removal removal;
   std::vector<input::Move> moves;
   boost::container::small_vector<input::Drop, 1> drops;
+  bool reports_stakes = false;
 };
 
 struct CreateTable {
@@ -36,10 +37,21 @@ struct RemoveZones {
   std::vector<std::string_view> names;
 };
 
+struct ReplaceSettings {
+  input::Settings settings;
+  bool replaces_zones = false;
+  std::vector<input::Zone> zones;
+};
+
+struct GrantAllowances {
+  std::vector<input::AllowanceGrant> grants;
+};
+
 struct OpenRound {
   bool clears = false;
   // 0 means that the round has no time limit.
   Milliseconds time_limit = 0;
+  std::vector<input::AllowanceGrant> grants;
 };
 
 struct SealRound {};
@@ -55,7 +67,7 @@ struct Conditions {
 
 struct Command {
   using Body = std::variant<ChangeChips, CreateTable, DeleteTable, SetZones, RemoveZones, OpenRound,
-                            SealRound>;
+                            SealRound, ReplaceSettings, GrantAllowances>;
 
   Body body;
   Conditions conditions{};

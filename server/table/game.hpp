@@ -7,7 +7,9 @@
 #include <optional>
 #include <utility>
 
+#include "base/work_meter.hpp"
 #include "geometry/contact.hpp"
+#include "table/allowances.hpp"
 #include "table/limits.hpp"
 #include "table/totals.hpp"
 
@@ -26,11 +28,16 @@ struct Settings {
   std::map<std::uint64_t, geometry::Length> denominations;
   std::optional<geometry::Shape> bounds;
   PlayerRights players;
+  // These are the table's house rules, which table.proto describes. A limit of 0 is no limit.
+  std::uint64_t max = 0;
+  std::uint64_t max_total = 0;
+  bool has_allowances = false;
 
-  bool is_in_bounds(geometry::Point center) const {
-    return !bounds ||
-           std::visit([center](const auto& shape) { return contains(shape, center); }, *bounds);
+  bool is_in_bounds(geometry::Point center, WorkMeter& work) const {
+    return !bounds || contact(*bounds, {center.x, center.y, 0}, work) != geometry::Contact::kNone;
   }
+  // Counts the points of the bounds.
+  std::size_t points() const { return bounds ? count_points(*bounds) : 0; }
 };
 
 struct Round {
@@ -71,6 +78,17 @@ struct Game {
   Settings settings;
   Round round;
   Seals seals;
+  Allowances allowances;
+
+  // Allowances lapse when they are turned off, and when another round opens.
+  void set_settings(Settings new_settings) {
+    settings = std::move(new_settings);
+    if (!settings.has_allowances) allowances = {};
+  }
+  void set_round(const Round& new_round) {
+    if (new_round.number != round.number) allowances = {};
+    round = new_round;
+  }
 };
 
 }  // namespace baize::table

@@ -31,10 +31,14 @@ struct Rect {
   double height = 0;
 };
 
+struct Polygon {
+  std::vector<std::vector<Point>> rings;
+};
+
 // The request has no shape, or one of a kind that this server does not know.
 struct NoShape {};
 
-using Shape = std::variant<NoShape, Circle, Rect>;
+using Shape = std::variant<NoShape, Circle, Rect, Polygon>;
 
 struct Zone {
   std::string_view name;
@@ -44,6 +48,10 @@ struct Zone {
   std::optional<geometry::Contact> accepts = geometry::Contact::kCenter;
   std::uint32_t budget = 0;
   bool is_stack = false;
+  std::uint64_t min = 0;
+  std::uint64_t max = 0;
+  std::uint64_t max_total = 0;
+  std::string_view group;
 };
 
 struct Denomination {
@@ -55,6 +63,15 @@ struct Settings {
   std::vector<Denomination> denominations;
   std::optional<Shape> bounds;
   PlayerRights players;
+  std::uint64_t max = 0;
+  std::uint64_t max_total = 0;
+  bool has_allowances = false;
+};
+
+struct AllowanceGrant {
+  std::string_view owner;
+  std::uint64_t value = 0;
+  std::optional<std::uint64_t> expected;
 };
 
 // A chip matches if it agrees with every member that is set.

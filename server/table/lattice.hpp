@@ -8,6 +8,7 @@
 
 #include "geometry/shapes.hpp"
 #include "table/input.hpp"
+#include "table/limits.hpp"
 #include "table/refusal.hpp"
 
 namespace baize::table {
@@ -17,6 +18,6 @@ std::string to_text(std::int64_t steps);
 
 geometry::Point read_point(input::Point point, const Field& field);
 geometry::Length read_chip_radius(double radius, const Field& field);
-geometry::Shape read_shape(const input::Shape& shape, const Field& field);
+geometry::Shape read_shape(const input::Shape& shape, const Limits& limits, const Field& field);
 
 }  // namespace baize::table

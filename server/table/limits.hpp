@@ -35,6 +35,9 @@ struct Limits {
   // A drop costs time in step with the visible chips that it meets, so their number is bounded.
   std::size_t crowd = 4'096;
   std::size_t zones_per_table = 1'024;
+  // These count the points of one polygon, and of a table's zones and bounds together.
+  std::size_t points_per_shape = 1'024;
+  std::size_t points_per_table = 16'384;
   // A player who holds more than one of these on a table may not use its reserve. See reserve.hpp.
   std::size_t ordinary_chips = 20'000;
   std::size_t ordinary_value = 1'000'000'000'000;

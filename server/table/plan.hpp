@@ -10,6 +10,7 @@
 #include "base/work_meter.hpp"
 #include "coverage/repair.hpp"
 #include "geometry/shapes.hpp"
+#include "table/change.hpp"
 #include "table/chips.hpp"
 #include "table/game.hpp"
 #include "table/zones.hpp"
@@ -22,14 +23,17 @@ struct Plan {
   struct Move {
     Slot slot;
     geometry::Circle circle;
+    // This is the zone that the chip will count for.
+    ZoneNumber zone;
   };
   struct Drop {
     geometry::Circle circle;
     std::uint64_t value;
     std::string_view owner;
     std::string_view tag;
-    // If the chip was thrown into a zone, the draw budget of that zone may override the spot.
-    ZoneNumber thrown_into;
+    ZoneNumber zone;
+    // If the chip was thrown, the zone's draw budget may override the spot.
+    bool is_thrown;
   };
   struct ZoneEdit {
     // These are all the zones after the command.
@@ -49,6 +53,9 @@ struct Plan {
   std::optional<Settings> settings;
   // This is the round after the command, if it changes.
   std::optional<Round> round;
+  // These are set after the round has changed.
+  std::vector<Allowance> allowances;
+  Report report;
   std::string_view note;
   // For a player's command, this counts the work that only running it reveals.
   WorkMeter* work = nullptr;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <functional>
-#include <string>
 #include <utility>
 
 namespace baize::table {
@@ -66,31 +65,10 @@ Found find_touching(const Table& table, const geometry::Shape& probe, std::uint6
 
   const auto downwards = [end](std::size_t step) { return slot_at(index_of(end) - 1 - step); };
   const auto is_hit = [&](Slot slot) {
-    return geometry::contact(probe, table.pile().circle(slot)) != geometry::Contact::kNone &&
+    return geometry::contact(probe, table.pile().circle(slot), work) != geometry::Contact::kNone &&
            table.pile().state(slot) != coverage::State::kRemoved;
   };
   return scan(index_of(end), downwards, is_hit, count, 2, work);
-}
-
-const OwnerTotals& present_totals(const Table& table, WorkMeter& work) {
-  if (table.has_totals()) return table.totals();
-  work.scan(kScansPerSummedChip * index_of(table.chips().end()));
-  // Each row's texts are copied and sorted.
-  work.encode(2 * table.totals().size());
-  return table.totals();
-}
-
-const OwnerTotals& sealed_totals(const Table& table, std::uint64_t round, const Field& field) {
-  const Game& game = table.game();
-  for (const Seals::Seal& seal : game.seals.all()) {
-    if (seal.round == round) return seal.totals;
-  }
-  refuse(Code::kSealNotFound,
-         "round " + std::to_string(round) +
-             (round >= game.round.number
-                  ? " has not been sealed yet"
-                  : " is not among the last " + std::to_string(kSealsKept) + " that were sealed"),
-         field);
 }
 
 }  // namespace baize::table

@@ -1,6 +1,6 @@
 #pragma once
 
-// The searches behind the queries. codec/queries.hpp cuts their results into pages.
+// The searches behind the queries for chips. codec/queries.hpp cuts their results into pages.
 
 #include <bitset>
 #include <cstddef>
@@ -32,11 +32,5 @@ Found find_matching(const Table& table, const Filter& filter, States states, std
 // most `max_z`. The topmost comes first.
 Found find_touching(const Table& table, const geometry::Shape& probe, std::uint64_t max_z,
                     std::size_t count, WorkMeter& work);
-
-// Gives the totals as they stand.
-const OwnerTotals& present_totals(const Table& table, WorkMeter& work);
-
-// Gives the totals as they stood when a round was sealed, or throws Refused if they are not kept.
-const OwnerTotals& sealed_totals(const Table& table, std::uint64_t round, const Field& field);
 
 }  // namespace baize::table

@@ -28,6 +28,15 @@ enum class Code : std::uint8_t {
   kOutOfBounds = 15,
   kNoSpot = 16,
   kSealNotFound = 17,
+  kBelowMin = 60,
+  kOverMax = 61,
+  kOverMaxTotal = 62,
+  kGroupConflict = 63,
+  kOverAllowance = 64,
+  kAllowancesOff = 65,
+  kAllowanceBelowStake = 66,
+  kWrongAllowance = 67,
+  kNotClear = 68,
 };
 
 // The path of a field in a request, such as change.drops[2].radius. A field points to its parent,
@@ -60,10 +69,13 @@ struct Refusal {
   Code code;
   // This is the path of the field at fault. It is empty if there is none.
   std::string field;
-  // The message starts with that path.
+  // The message starts with that path, unless it is about a house rule.
   std::string message;
   // This is the bound that was passed, if one was.
   std::optional<double> limit;
+  // These two are for a house rule. baize.proto describes them.
+  std::string zone;
+  std::optional<std::uint64_t> room;
 };
 
 // Checks throw this. They change nothing, so there is never anything to undo.

@@ -1,7 +1,6 @@
 #include "table/reserve.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <optional>
 #include <string>
 #include <vector>
@@ -59,7 +58,7 @@ class CrowdShare {
     const geometry::Rect box = geometry::bounds(zone.shape);
     const std::int64_t side = std::max(std::int64_t{box.max_x} - box.min_x,  //
                                        std::int64_t{box.max_y} - box.min_y);
-    return {std::midpoint(box.min_x, box.max_x), std::midpoint(box.min_y, box.max_y),
+    return {zone.center.x, zone.center.y,
             static_cast<Length>(std::min<std::int64_t>(side, kMaxSearchRadius))};
   }
 

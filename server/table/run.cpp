@@ -31,7 +31,7 @@ class Table::Run {
     first_landed_ = chips_.end();
     if (plan.repair) pile_.remove(*plan.repair, transitions_);
 
-    for (const Plan::Move& move : plan.moves) land(chips_.lift(move.slot), move.circle);
+    for (const Plan::Move& move : plan.moves) land(chips_.lift(move.slot), move.circle, move.zone);
     const Slot first_dropped = chips_.end();
     for (const Plan::Drop& planned : plan.drops) drop(planned, plan.work);
     apply_transitions(transitions_.size());
@@ -63,7 +63,7 @@ class Table::Run {
   }
 
   void change_round(const Round& round) {
-    table_.game_.round = round;
+    table_.game_.set_round(round);
     change_.round = round;
     if (round.is_sealed) table_.game_.seals.add({round.number, table_.totals()});
   }
@@ -81,11 +81,13 @@ class Table::Run {
   // These two enter a chip in the running sums, and take it out of them.
   void count(Slot slot) {
     table_.tally_.add(chips_[slot], pile_.circle(slot), pile_.state(slot));
+    table_.stakes_.add(chips_[slot]);
     if (is_visible(pile_.state(slot)))
       table_.draw_budgets_.show(chips_[slot], pile_.circle(slot).radius);
   }
   void uncount(Slot slot) {
     table_.tally_.subtract(chips_[slot], pile_.circle(slot), pile_.state(slot));
+    table_.stakes_.subtract(chips_[slot]);
     table_.draw_budgets_.hide(chips_[slot], pile_.circle(slot).radius);
   }
 
@@ -95,6 +97,7 @@ class Table::Run {
     chips_.clear();
     pile_ = coverage::Pile();
     table_.tally_.clear();
+    table_.stakes_ = Stakes();
     table_.rebuild_draw_budgets();
   }
 
@@ -112,20 +115,30 @@ class Table::Run {
     const Slot slot = chips_.add(drop.value, drop.owner, drop.tag);
     // A draw budget must know which chips the drop before this one has buried.
     if (!table_.draw_budgets_.empty()) apply_transitions(transitions_.size());
-    const std::optional<std::uint64_t> target =
-        table_.draw_budgets_.target(drop.thrown_into, drop.circle.radius);
-    const geometry::Circle circle = target ? pile_.circle(chips_.first_from(*target)) : drop.circle;
+    const std::optional<geometry::Circle> target = budget_target(drop);
+    const geometry::Circle circle = target.value_or(drop.circle);
     // The check counted the chips at the spot that the throw was aimed at, and not those here.
     if (target && work != nullptr) {
       WorkMeter search;
       work->meet(pile_.count_touching(circle, chips_.size(), search));
     }
-    land(slot, circle);
+    land(slot, circle, drop.zone);
+  }
+
+  // Gives the chip that a throw must land on, if its zone's draw budget is used up. That chip
+  // counts for the same zone, but may lie outside of bounds that were set after it landed.
+  std::optional<geometry::Circle> budget_target(const Plan::Drop& drop) {
+    if (!drop.is_thrown) return std::nullopt;
+    const auto z = table_.draw_budgets_.target(drop.zone, drop.circle.radius);
+    if (!z) return std::nullopt;
+    const geometry::Circle& circle = pile_.circle(chips_.first_from(*z));
+    if (!table_.game_.settings.is_in_bounds(circle.center(), uncounted_)) return std::nullopt;
+    return circle;
   }
 
   // Puts a chip that was moved or dropped on top of the pile.
-  void land(Slot slot, const geometry::Circle& circle) {
-    chips_[slot].zone = table_.zones_.assign(circle);
+  void land(Slot slot, const geometry::Circle& circle, ZoneNumber zone) {
+    chips_[slot].zone = zone;
     const std::size_t of_earlier_chip = transitions_.size();
     const Slot slot_in_pile = pile_.drop(circle, transitions_);
     BAIZE_ASSERT(slot_in_pile == slot);
@@ -189,19 +202,11 @@ class Table::Run {
 
   // `before` and `after` hold only the zones that the command edits, as they were and as they are.
   void reassign(Slot slot, const Zones& before, const Zones& after) {
-    using Contacts = boost::container::small_vector<std::pair<ZoneNumber, geometry::Contact>, 8>;
     const geometry::Circle& circle = pile_.circle(slot);
-    const auto contacts = [&circle](const Zones& zones) {
-      Contacts found;
-      zones.for_each_contact(circle, [&found](const Zone& zone, geometry::Contact contact) {
-        found.emplace_back(zone.number, contact);
-      });
-      return found;
-    };
-    const Contacts old_contacts = contacts(before);
-    const Contacts new_contacts = contacts(after);
+    const ZoneContacts old_contacts = before.contacts(circle, uncounted_);
+    const ZoneContacts new_contacts = after.contacts(circle, uncounted_);
     if (old_contacts.empty() && new_contacts.empty()) return;
-    const ZoneNumber zone = table_.zones_.assign(circle);
+    const ZoneNumber zone = table_.zones_.assign(circle, uncounted_);
     if (zone == chips_[slot].zone && old_contacts == new_contacts) return;
 
     uncount(slot);
@@ -215,6 +220,8 @@ class Table::Run {
   coverage::Pile& pile_;
   std::vector<coverage::Transition>& transitions_;
   Change& change_;
+  // This takes the work that is charged to nobody.
+  WorkMeter uncounted_;
 
   // The chips from this slot up were moved or dropped by this command.
   Slot first_landed_{};
@@ -235,8 +242,11 @@ Change Table::run(Plan plan, Milliseconds time) {
   if (plan.zone_edit) run.change_zones(*plan.zone_edit);
   totals_.reset();
   change.has_new_settings = plan.settings.has_value();
-  if (plan.settings) game_.settings = std::move(*plan.settings);
+  if (plan.settings) game_.set_settings(std::move(*plan.settings));
   if (plan.round) run.change_round(*plan.round);
+  for (const Allowance& allowance : plan.allowances) game_.allowances.set(allowance);
+  change.allowances = std::move(plan.allowances);
+  change.report = std::move(plan.report);
   tally_.take_changes([&](ZoneNumber zone, const Total& total) {
     if (zones_.find(zone) != nullptr) change.totals.push_back({zone, total});
   });

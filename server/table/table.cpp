@@ -17,8 +17,10 @@ Table::Table(Contents contents)
   chips_ = std::move(contents.chips);
   chips_.restore_id_order();
   pile_ = coverage::Pile(contents.circles);
+  WorkMeter work;
   for (Slot slot{}; slot < chips_.end(); ++slot) {
-    chips_[slot].zone = zones_.assign(pile_.circle(slot));
+    chips_[slot].zone = zones_.assign(pile_.circle(slot), work);
+    stakes_.add(chips_[slot]);
     tally_.add(chips_[slot], pile_.circle(slot), pile_.state(slot));
   }
   tally_.take_changes([](ZoneNumber, const Total&) {});
@@ -42,8 +44,16 @@ std::vector<Slot> Table::slots() const {
 }
 
 const OwnerTotals& Table::totals() const {
-  if (!totals_) totals_ = sum_by_owner(chips_, zones_, slots());
-  return *totals_;
+  if (totals_) return *totals_;
+  OwnerTotals& rows = totals_.emplace();
+  const auto add_zone = [&](ZoneNumber zone, const std::string& name) {
+    for (const Label owner : stakes_.owners(zone))
+      rows.push_back({name, chips_.labels().text(owner), stakes_.of(owner, zone)});
+  };
+  add_zone(kNoZone, "");
+  for (const Zone& zone : zones_.all()) add_zone(zone.number, zone.name);
+  sort_by_zone_and_owner(rows);
+  return rows;
 }
 
 }  // namespace baize::table

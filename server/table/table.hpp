@@ -9,6 +9,7 @@
 #include "table/contents.hpp"
 #include "table/draw_budgets.hpp"
 #include "table/plan.hpp"
+#include "table/stakes.hpp"
 #include "table/tally.hpp"
 #include "table/totals.hpp"
 
@@ -35,6 +36,7 @@ class Table {
   const Zones& zones() const { return zones_; }
   const Game& game() const { return game_; }
   const Tally& tally() const { return tally_; }
+  const Stakes& stakes() const { return stakes_; }
 
   PlacedChip placed(Slot slot) const {
     return {chips_[slot], pile_.circle(slot), pile_.state(slot)};
@@ -42,7 +44,7 @@ class Table {
   // Gives the slots of all chips, bottom first.
   std::vector<Slot> slots() const;
   const OwnerTotals& totals() const;
-  // Tells whether `totals` has its result at hand, or must sum the whole table.
+  // Tells whether `totals` has its result at hand, or must list and sort all the stakes.
   bool has_totals() const { return totals_.has_value(); }
 
  private:
@@ -57,8 +59,9 @@ class Table {
   Zones zones_;
   Game game_;
   Tally tally_;
+  Stakes stakes_;
   DrawBudgets draw_budgets_;
-  // The totals are kept until the next command, so that paging through them sums the table once.
+  // The totals are kept until the next command, so that paging through them sorts them once.
   mutable std::optional<OwnerTotals> totals_;
   // This is empty between commands. It is a member so that a drop need not allocate it.
   std::vector<coverage::Transition> transitions_;

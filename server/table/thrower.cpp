@@ -1,7 +1,5 @@
 #include "table/thrower.hpp"
 
-#include <numeric>
-
 namespace baize::table {
 namespace {
 
@@ -9,49 +7,50 @@ using geometry::Circle;
 using geometry::Length;
 using geometry::Rect;
 
-// This many tries all but surely find a spot, if one spot in fifty counts for the zone.
+// Other zones and the table's bounds can rule out spots at which the chip fits. This many tries all
+// but surely find one that counts for the zone, if one in fifty does.
 constexpr int kTries = 1'024;
-// Apart from its scan of the zones, a try costs about as much as this many scans.
-constexpr std::size_t kScansPerTry = 16;
+// One throw gives up after this much work. That is enough for an arc that is 100 long, and only
+// 0.001 wider than the chip.
+constexpr std::uint64_t kMaxSearchWork = 20'000;
 
 }  // namespace
 
 std::optional<Circle> Thrower::aim(const Zone& zone, Length radius) {
-  if (!zone.is_stack && !hopeless_.contains({zone.number, radius})) {
-    if (const std::optional<Circle> spot = scatter(zone, radius)) return spot;
-    hopeless_.emplace(zone.number, radius);
+  if (!zone.is_stack) {
+    WorkMeter search(kMaxSearchWork);
+    const std::optional<Circle> spot = scatter(zone, spots(zone, radius), search);
+    work_.add(search);
+    if (spot) return spot;
   }
-  const Rect box = geometry::bounds(zone.shape);
-  const Circle centered{std::midpoint(box.min_x, box.max_x), std::midpoint(box.min_y, box.max_y),
-                        radius};
-  return counts(centered, zone) ? std::optional(centered) : std::nullopt;
+  const Circle centered{zone.center.x, zone.center.y, radius};
+  return counts(centered, zone, work_) ? std::optional(centered) : std::nullopt;
 }
 
-// Draws evenly from a rect and rejects, which leaves the good spots evenly likely whatever their
-// shape.
-std::optional<Circle> Thrower::scatter(const Zone& zone, Length radius) {
-  Rect area = geometry::grown(geometry::bounds(zone.shape), -radius);
+Spots& Thrower::spots(const Zone& zone, Length radius) {
   // A circle may reach past the range of coordinates.
-  constexpr Rect kEverywhere = geometry::grown({}, geometry::kMaxCoordinate);
-  area = geometry::clipped(area, kEverywhere);
+  Rect area = geometry::grown({}, geometry::kMaxCoordinate);
   if (const auto& bounds = table_.game().settings.bounds)
     area = geometry::clipped(area, geometry::bounds(*bounds));
-  if (area.min_x > area.max_x || area.min_y > area.max_y) return std::nullopt;
+  return spots_.try_emplace({zone.number, radius}, zone.shape, radius, area).first->second;
+}
 
-  std::uniform_int_distribution<Length> across(area.min_x, area.max_x);
-  std::uniform_int_distribution<Length> down(area.min_y, area.max_y);
-  for (int tries = 0; tries < kTries; ++tries) {
-    work_.scan(kScansPerTry + table_.zones().all().size());
-    const Circle chip{across(random_), down(random_), radius};
-    if (geometry::contact(zone.shape, chip) == geometry::Contact::kInside && counts(chip, zone))
-      return chip;
+// Drawing again until a spot counts leaves the spots that do count evenly likely.
+std::optional<Circle> Thrower::scatter(const Zone& zone, Spots& spots, WorkMeter& search) {
+  for (int tries = 0; tries < kTries && !spots.empty() && !search.is_over();) {
+    const std::optional<Circle> chip = spots.draw(random_, search);
+    if (!chip) continue;
+    if (counts(*chip, zone, search)) return chip;
+    ++tries;
   }
+  // The command's next throw need not repeat the search.
+  spots.clear();
   return std::nullopt;
 }
 
-bool Thrower::counts(const Circle& chip, const Zone& zone) const {
-  return table_.game().settings.is_in_bounds(chip.center()) &&
-         table_.zones().assign(chip) == zone.number;
+bool Thrower::counts(const Circle& chip, const Zone& zone, WorkMeter& work) const {
+  return table_.game().settings.is_in_bounds(chip.center(), work) &&
+         table_.zones().assign(chip, work) == zone.number;
 }
 
 }  // namespace baize::table

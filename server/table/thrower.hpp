@@ -1,11 +1,12 @@
 #pragma once
 
+#include <map>
 #include <optional>
-#include <set>
 #include <utility>
 
 #include "geometry/shapes.hpp"
 #include "table/context.hpp"
+#include "table/spots.hpp"
 #include "table/table.hpp"
 
 namespace baize::table {
@@ -20,14 +21,15 @@ class Thrower {
   std::optional<geometry::Circle> aim(const Zone& zone, geometry::Length radius);
 
  private:
-  std::optional<geometry::Circle> scatter(const Zone& zone, geometry::Length radius);
-  bool counts(const geometry::Circle& chip, const Zone& zone) const;
+  Spots& spots(const Zone& zone, geometry::Length radius);
+  std::optional<geometry::Circle> scatter(const Zone& zone, Spots& spots, WorkMeter& search);
+  bool counts(const geometry::Circle& chip, const Zone& zone, WorkMeter& work) const;
 
   const Table& table_;
   Random& random_;
   WorkMeter& work_;
-  // A search has failed for these zones and radii, so the next throw does not repeat it.
-  std::set<std::pair<ZoneNumber, geometry::Length>> hopeless_;
+  // The throws of one size into one zone share what they have learnt of its shape.
+  std::map<std::pair<ZoneNumber, geometry::Length>, Spots> spots_;
 };
 
 }  // namespace baize::table

@@ -23,6 +23,8 @@ using OwnerTotals = std::vector<OwnerTotal>;
 // Summing a chip costs about as much as scanning this many.
 inline constexpr std::size_t kScansPerSummedChip = 4;
 
+void sort_by_zone_and_owner(OwnerTotals& rows);
+
 OwnerTotals sum_by_owner(const Chips& chips, const Zones& zones, std::span<const Slot> slots);
 
 }  // namespace baize::table

@@ -23,7 +23,7 @@ class Loaded {
  public:
   explicit Loaded(std::vector<std::string> records) : records_(std::move(records)) {
     service::StoredState stored(limits_);
-    for (const std::string& record : records_) stored.replay(record);
+    for (const std::string& record : records_) stored.replay(record, 0);
     state_.emplace("t", std::move(stored), 0, limits_, counter_, runtime_);
   }
 

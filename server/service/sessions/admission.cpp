@@ -101,7 +101,8 @@ void Admission::write_welcome(v1::Welcome& welcome) const {
   welcome.set_role(grant_->role);
   welcome.set_subject(grant_->subject);
   welcome.set_expires(grant_->expires);
-  welcome.add_features(v1::FEATURE_TIMED_KEYS);
+  for (const auto feature : {v1::FEATURE_TIMED_KEYS, v1::FEATURE_POLYGONS, v1::FEATURE_HOUSE_RULES})
+    welcome.add_features(feature);
 
   // The settings keep every limit within 32 bits.
   const auto narrow = [](std::uint64_t limit) { return static_cast<std::uint32_t>(limit); };
@@ -113,6 +114,8 @@ void Admission::write_welcome(v1::Welcome& welcome) const {
   out.set_chips_per_table(narrow(limits.chips_per_table));
   out.set_crowd(narrow(limits.crowd));
   out.set_zones_per_table(narrow(limits.zones_per_table));
+  out.set_points_per_shape(narrow(limits.points_per_shape));
+  out.set_points_per_table(narrow(limits.points_per_table));
   out.set_page_size(narrow(limits.page_size));
   out.set_watches(narrow(limits.watches));
   out.set_requests_in_flight(narrow(limits.requests_in_flight));

@@ -39,7 +39,7 @@ class History {
   History(std::uint64_t epoch, std::uint64_t sequence, std::uint32_t checksum,
           std::size_t max_bytes);
 
-  // Adds the next update. An empty frame stands for an update that is too large to send, and leaves
+  // Adds the next update. An empty frame stands for an update that cannot be sent, and leaves
   // a gap: readers get the updates before it, and then kBroken.
   void append(std::string_view frame, std::uint32_t checksum);
   // Says what readers find after the last update, which is kEnded or kBroken.
@@ -92,7 +92,7 @@ class History {
   std::uint64_t base_;
   std::uint32_t base_checksum_;
   std::uint64_t last_;
-  // This is the newest update that was too large to keep, or 0.
+  // This is the newest update that left a gap, or 0.
   std::uint64_t last_gap_ = 0;
   Status at_end_ = Status::kCaughtUp;
 };

@@ -4,6 +4,7 @@
 
 #include "baize/wire/framing.hpp"
 #include "base/assert.hpp"
+#include "codec/messages.hpp"
 #include "codec/snapshot.hpp"
 
 namespace baize::service {
@@ -26,12 +27,12 @@ void Publisher::abandon() {
   watchers_.wake_all();
 }
 
-void Publisher::encode(const v1::ServerMessage& update, std::uint64_t epoch, bool is_oversized,
+void Publisher::encode(const v1::ServerMessage& update, std::uint64_t epoch, bool needs_snapshot,
                        UpdateBatch& batch) {
   if (!current_) current_ = std::make_shared<History>(epoch, 0, 0, limits_.history_bytes);
   BAIZE_ASSERT(current_->epoch() == epoch);
   const std::size_t start = batch.frames.size();
-  if (!is_oversized && wire::append_frame(batch.frames, update) > limits_.frame_bytes)
+  if (!needs_snapshot && wire::append_frame(batch.frames, update) > limits_.frame_bytes)
     batch.frames.resize(start);
   const bool deletes_table = update.update().deleted();
   batch.updates.push_back(
@@ -91,15 +92,11 @@ std::shared_ptr<Snapshot> Publisher::snapshot(const table::Table& table, bool in
     if (const auto oldest = snapshots_.front().lock()) oldest->withdraw();
     snapshots_.erase(snapshots_.begin());
   }
-  auto fresh =
-      std::make_shared<Snapshot>(table.sequence(), includes_covered,
-                                 std::make_unique<codec::SnapshotEncoder>(
-                                     name_, current_->epoch(), table, includes_covered, limits_));
-  // Each chip is copied, and later encoded with its contacts.
-  const std::size_t zones = table.zones().all().size();
-  work.meet(fresh->chips());
-  work.encode(fresh->chips() + 2 * zones);
-  work.scan(fresh->chips() * zones);
+  auto encoder = std::make_unique<codec::SnapshotEncoder>(name_, current_->epoch(), table,
+                                                          includes_covered, limits_);
+  codec::count_summary(table, work);
+  encoder->count_work(work);
+  auto fresh = std::make_shared<Snapshot>(table.sequence(), includes_covered, std::move(encoder));
   snapshots_.push_back(fresh);
   return fresh;
 }

@@ -22,7 +22,7 @@ struct UpdateBatch {
   struct Update {
     // A batch can span two histories, since a table can be deleted and created again within it.
     std::shared_ptr<History> history;
-    // This is the size of its frame, or 0 if it is too large to send.
+    // This is the size of its frame, or 0 if watchers need a snapshot in its place.
     std::size_t bytes;
     std::uint32_t checksum;
     bool deletes_table;
@@ -56,7 +56,7 @@ class Publisher {
   void abandon();
 
   // Encodes the update that the table has just made, for `publish` to show later.
-  void encode(const v1::ServerMessage& update, std::uint64_t epoch, bool is_oversized,
+  void encode(const v1::ServerMessage& update, std::uint64_t epoch, bool needs_snapshot,
               UpdateBatch& batch);
   // Adds updates that have become durable to the history, and has the watchers woken.
   void publish(const UpdateBatch& batch);

@@ -63,7 +63,7 @@ class Loader : public std::enable_shared_from_this<Loader> {
 
   void rebuild() {
     for (const std::string& record : piece_) {
-      stored_.replay(record);
+      stored_.replay(record, head_.generation);
       ++loaded_.records;
     }
     if (loaded_.records < head_.records) {

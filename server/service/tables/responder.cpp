@@ -75,7 +75,7 @@ void Responder::add_change(const Messages& messages, CommitBatch& batch) {
   const Outcome& outcome = messages.outcome;
   messages.record.AppendToString(&batch.entries);
   batch.creates_or_deletes |= outcome.entry.life() != 0 || outcome.entry.deleted();
-  publisher_.encode(messages.update, outcome.reply.epoch(), outcome.is_oversized, batch.updates);
+  publisher_.encode(messages.update, outcome.reply.epoch(), outcome.needs_snapshot, batch.updates);
 }
 
 }  // namespace baize::service

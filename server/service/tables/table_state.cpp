@@ -5,6 +5,7 @@
 
 #include "base/assert.hpp"
 #include "codec/facts.hpp"
+#include "codec/frame_fit.hpp"
 #include "codec/messages.hpp"
 #include "codec/outputs.hpp"
 #include "codec/refusal.hpp"
@@ -17,7 +18,7 @@ namespace baize::service {
 using codec::refuse;
 using table::Field;
 
-void StoredState::replay(const std::string& record) {
+void StoredState::replay(const std::string& record, std::uint64_t generation) {
   google::protobuf::Arena arena;
   auto& parsed = *google::protobuf::Arena::CreateMessage<stored::Record>(&arena);
   if (!parsed.ParseFromString(record)) throw codec::Damaged("it cannot be decoded");
@@ -25,13 +26,15 @@ void StoredState::replay(const std::string& record) {
   parsed.DiscardUnknownFields();
   if (parsed.ByteSizeLong() != bytes)
     throw codec::Damaged("it has a field that this release does not know");
-  for (const stored::Entry& entry : parsed.entries()) {
+  for (stored::Entry& entry : *parsed.mutable_entries()) {
     if (entry.life() != 0) {
       life = entry.life();
       contents.emplace();
     }
     if (entry.has_fact()) {
       if (!contents) throw codec::Damaged("it changes a table that was never created");
+      // After a restore, the money behind an allowance may have been spent or released already.
+      if (entry.generation() != generation) entry.mutable_fact()->clear_allowances();
       codec::replay(entry.fact(), *contents);
     }
     if (entry.deleted()) contents.reset();
@@ -71,7 +74,7 @@ void TableState::answer(const Call& call, Outcome& outcome) {
   try {
     if (kind.route == Route::kCommand) answer_command(call, kind, outcome);
     if (kind.route == Route::kQuery)
-      kind.answer({existing(), call.request, limits_, call.work}, reply);
+      kind.answer({existing(), call.request, limits_, call.work, call.subject()}, reply);
     if (kind.route == Route::kWatch) existing();
   } catch (const table::Refused& refused) {
     BAIZE_ASSERT(!outcome.has_changed);
@@ -100,7 +103,7 @@ const table::Table& TableState::existing() const {
 
 void TableState::answer_command(const Call& call, const RequestKind& kind, Outcome& outcome) {
   if (call.request.has_key() && answer_from_key(call, kind, outcome.reply)) return;
-  table::Plan plan = check(call, kind.decode(call.request));
+  table::Plan plan = check(call, kind);
 
   // Nothing can be refused from here on.
   const std::uint64_t round_before = outcome.reply.round();
@@ -140,8 +143,9 @@ bool TableState::answer_from_key(const Call& call, const RequestKind& kind, v1::
 }
 
 // Checks what concerns the table's name here, and leaves the rest to the table.
-table::Plan TableState::check(const Call& call, const table::Command& command) {
+table::Plan TableState::check(const Call& call, const RequestKind& kind) {
   const v1::Request& request = call.request;
+  const table::Command command = kind.decode(request);
   const bool creates = std::holds_alternative<table::CreateTable>(command.body);
   if (creates && table_)
     refuse(v1::CODE_TABLE_EXISTS, "there is a table \"" + name_ + "\" already", Field("table"));
@@ -157,11 +161,15 @@ table::Plan TableState::check(const Call& call, const table::Command& command) {
            conditions.child("epoch"));
   }
   if (!random_) random_.emplace(runtime_.random());
-  const table::Context context{limits_, call.time, *random_, call.work,
-                               call.grant.is_dealer() ? nullptr : &call.grant.subject};
-  if (!creates) return table::check(*table_, command, context);
+  const table::Context context{limits_, call.time, *random_, call.work, call.subject()};
+  const auto check_on = [&](const table::Table& table) {
+    table::Plan plan = table::check(table, command, context);
+    codec::require_fits_frame(table, plan, limits_, Field(kind.name));
+    return plan;
+  };
+  if (!creates) return check_on(*table_);
 
-  table::Plan plan = table::check(table::Table(), command, context);
+  table::Plan plan = check_on(table::Table());
   // This check comes last, because it also counts the table if it passes.
   if (!counter_.add(name_, limits_.tables))
     table::refuse_over_limit(counter_.size() + 1, limits_.tables, "tables", Field("table"));
@@ -172,10 +180,15 @@ table::Change TableState::run(table::Plan plan, Milliseconds now, Outcome& outco
   outcome.has_changed = true;
   table::Change change = table_->run(std::move(plan), now);
   codec::encode_fact(*table_, change, *outcome.entry.mutable_fact());
-  outcome.is_oversized = !codec::encode_update(*table_, change, limits_, outcome.update);
+  write_generation(outcome.entry);
+  outcome.needs_snapshot = !codec::encode_update(*table_, change, limits_, outcome.update);
   outcome.update.set_table(name_);
   write_position(outcome.reply);
   return change;
+}
+
+void TableState::write_generation(stored::Entry& entry) const {
+  if (!entry.fact().allowances().empty()) entry.set_generation(generation_);
 }
 
 // Every reply says where the table stood when it was made.
@@ -216,6 +229,7 @@ std::vector<std::string> TableState::save(Milliseconds now) {
     entry.set_life(life_);
     codec::save(*table_, [&](stored::Fact& fact) {
       entry.mutable_fact()->Swap(&fact);
+      write_generation(entry);
       write();
     });
   }

@@ -31,6 +31,9 @@ struct Call {
   // This is the time on the wall clock.
   Milliseconds time;
   WorkMeter& work;
+
+  // Gives the subject of a player or a watcher, and null for a dealer.
+  const std::string* subject() const { return grant.is_dealer() ? nullptr : &grant.subject; }
 };
 
 // The messages that answering a request writes. If it changed nothing, only the reply is written.
@@ -39,16 +42,16 @@ struct Outcome {
   v1::Update& update;
   stored::Entry& entry;
   bool has_changed = false;
-  // The update is unfinished, since it cannot fit a frame.
-  bool is_oversized = false;
+  // The update is unfinished, and watchers get a snapshot in its place.
+  bool needs_snapshot = false;
 };
 
 // What the records of one table name hold, as far as they have been read.
 struct StoredState {
   explicit StoredState(const Limits& limits) : keys(limits) {}
 
-  // Reads the next record. Throws codec::Damaged.
-  void replay(const std::string& record);
+  // Reads the next record. `generation` is the store's. Throws codec::Damaged.
+  void replay(const std::string& record, std::uint64_t generation);
 
   std::uint64_t life = 0;
   std::optional<table::Contents> contents;
@@ -88,8 +91,9 @@ class TableState {
   const table::Table& existing() const;
   void answer_command(const Call& call, const RequestKind& kind, Outcome& outcome);
   bool answer_from_key(const Call& call, const RequestKind& kind, v1::Reply& reply);
-  table::Plan check(const Call& call, const table::Command& command);
+  table::Plan check(const Call& call, const RequestKind& kind);
   table::Change run(table::Plan plan, Milliseconds now, Outcome& outcome);
+  void write_generation(stored::Entry& entry) const;
   void write_position(v1::Reply& reply) const;
   void remember_key(const Call& call, Outcome& outcome);
 
