@@ -3,6 +3,8 @@ import { invalid } from "./errors.js";
 import type { Host } from "./host.js";
 import { type SessionOptions, timingOf } from "./options.js";
 import {
+  Allowance,
+  type AllowanceGrant,
   type Change,
   ChangeResult,
   type Chip,
@@ -10,6 +12,7 @@ import {
   type CreateTable,
   type DeepPartial,
   type Drop,
+  type GetTotals,
   type ListChips,
   type OpenRound,
   type OwnerTotal,
@@ -17,6 +20,7 @@ import {
   type Removal,
   type Reply,
   type Request,
+  type Settings,
   type Shape,
   Summary,
   type TableEntry,
@@ -42,10 +46,32 @@ export interface CommandOptions {
   note?: string | Uint8Array;
 }
 
+export interface ChangeOptions extends CommandOptions {
+  /** Has the reply list the stakes that changed, in `change.stakes` and `change.tableStakes`. */
+  reportStakes?: boolean;
+}
+
+/** A grant must name its round, so that a late one cannot reach the next. */
+export interface GrantOptions extends CommandOptions {
+  conditions: Partial<Conditions> & Pick<Conditions, "round">;
+}
+
+export interface NewLayout {
+  /** A setting that is left out goes back to its default. */
+  settings: DeepPartial<Settings>;
+  /** These take the place of all the table's zones. Leave the list out to keep those. */
+  zones?: DeepPartial<Zone>[];
+}
+
+export type TotalsQuery = Partial<Omit<GetTotals, "page">>;
+
 export type ChangeReply = Reply & { change: ChangeResult };
 
 /** A summary, with the epoch and the sequence number of the state that it shows. */
 export type TableSummary = Summary & Pick<Reply, "epoch" | "sequence">;
+
+/** An allowance, with the epoch and the round that it is for. */
+export type RoundAllowance = Allowance & Pick<Reply, "epoch" | "round">;
 
 /** Leave `radius` out on a table with denominations. */
 export type NewChip = Partial<Omit<Drop, "at" | "zone">>;
@@ -71,28 +97,32 @@ export class BaseClient extends Session {
   }
 
   /** Removes, then moves, then drops, as one update. */
-  async change(table: string, change: DeepPartial<Change>, options?: CommandOptions) {
+  async change(table: string, change: DeepPartial<Change>, options?: ChangeOptions) {
+    if (options?.reportStakes !== undefined) {
+      checkObject(change, "change");
+      change = { ...change, reportStakes: options.reportStakes };
+    }
     return withChange(await this.command({ table, change }, options));
   }
 
   /** The chip's id is the reply's `change.firstId`. */
-  async place(table: string, chip: Point & NewChip, options?: CommandOptions) {
+  async place(table: string, chip: Point & NewChip, options?: ChangeOptions) {
     checkObject(chip, "chip");
     const { x, y, ...rest } = chip;
     return this.change(table, { drops: [{ ...rest, at: point({ x, y }, "chip") }] }, options);
   }
 
   /** The server picks the chip's spot in the zone. */
-  throw(table: string, chip: { zone: string } & NewChip, options?: CommandOptions) {
+  throw(table: string, chip: { zone: string } & NewChip, options?: ChangeOptions) {
     return this.change(table, { drops: [chip] }, options);
   }
 
-  async move(table: string, id: number, to: Point, options?: CommandOptions) {
+  async move(table: string, id: number, to: Point, options?: ChangeOptions) {
     checkObject(to, "to");
     return this.change(table, { moves: [{ id, to: point(to, "to") }] }, options);
   }
 
-  async remove(table: string, remove: DeepPartial<Removal>, options?: CommandOptions) {
+  async remove(table: string, remove: DeepPartial<Removal>, options?: ChangeOptions) {
     checkObject(remove, "change.remove");
     return this.change(table, { remove }, options);
   }
@@ -103,6 +133,21 @@ export class BaseClient extends Session {
 
   removeZones(table: string, names: string[], options?: CommandOptions) {
     return this.command({ table, removeZones: { names } }, options);
+  }
+
+  /** Chips stay, though they may break the new rules. Watchers get a snapshot. */
+  async replaceSettings(table: string, layout: NewLayout, options?: CommandOptions) {
+    checkObject(layout, "layout");
+    const { settings, zones, ...rest } = layout;
+    // The protocol would take missing settings for the defaults, which have no limits.
+    checkObject(settings, "replaceSettings.settings");
+    const replaceSettings = { settings, zones, replaceZones: zones !== undefined, ...rest };
+    return this.command({ table, replaceSettings }, options);
+  }
+
+  /** What each grant replaced is in the reply's `change.earlierAllowances`. */
+  async grantAllowances(table: string, grants: AllowanceGrant[], options: GrantOptions) {
+    return withChange(await this.command({ table, grantAllowances: { grants } }, options));
   }
 
   /** The round's number is the reply's `round`. */
@@ -117,6 +162,12 @@ export class BaseClient extends Session {
   async summary(table: string): Promise<TableSummary> {
     const { summary, epoch, sequence } = await this.send({ table, getSummary: {} });
     return { ...(summary ?? Summary.create()), epoch, sequence };
+  }
+
+  /** A player leaves the owner out, and gets their own. */
+  async getAllowance(table: string, owner?: string): Promise<RoundAllowance> {
+    const { allowance, epoch, round } = await this.send({ table, getAllowance: { owner } });
+    return { ...(allowance ?? Allowance.create()), epoch, round };
   }
 
   /** By name. Like the other lists, it fetches a page at a time. */
@@ -144,17 +195,24 @@ export class BaseClient extends Session {
     });
   }
 
-  /** By zone and owner: now, or as they stood when that round was sealed. */
-  totals(table: string, round = 0): AsyncGenerator<OwnerTotal> {
+  /**
+   * By zone and owner: now, or as they stood when a round was sealed. A query can keep to one zone,
+   * one owner or both, and a number stands for `{ round }`.
+   */
+  totals(table: string, roundOrQuery: number | TotalsQuery = 0): AsyncGenerator<OwnerTotal> {
+    const query = typeof roundOrQuery === "object" ? roundOrQuery : { round: roundOrQuery };
     return paged(async (page) => {
-      const { totals } = await this.send({ table, getTotals: { round, page } });
+      checkObject(query, "query");
+      const { totals } = await this.send({ table, getTotals: { ...query, page } });
       return [totals?.totals, totals?.nextPage];
     });
   }
 
-  private async command(request: DeepPartial<Request>, options: CommandOptions = {}) {
+  private async command(request: DeepPartial<Request>, options: ChangeOptions = {}) {
     checkObject(options, "options");
     const { key, firstSent, note, ...rest } = options;
+    // A change already holds this option. Any other command is refused for naming it.
+    if (request.change) delete rest.reportStakes;
     return this.send({
       ...rest,
       ...request,

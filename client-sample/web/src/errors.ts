@@ -23,11 +23,33 @@ export class BaizeError extends Error {
   get code(): Code {
     return this.refusal.code;
   }
+
+  /** The zone whose house rule was broken. A rule of the whole table has none. */
+  get zone(): string | undefined {
+    return this.refusal.zone || undefined;
+  }
+
+  /** The bound that was passed, if one was. */
+  get limit(): number | undefined {
+    return this.refusal.limit;
+  }
+
+  /**
+   * How much a house rule still lets the owner add to their stake. With `Code.BELOW_MIN`, it is how
+   * much the stake would fall short. Other refusals have none.
+   */
+  get room(): number | undefined {
+    return this.refusal.room;
+  }
 }
 
-/** The refusal's message, and its field if the message does not name it. */
-export function describe({ message, field }: Refusal): string {
-  return message.includes(field) ? message : `${field}: ${message}`;
+/**
+ * The refusal's message, and its field if the message does not name it. A house rule's message is
+ * written for the player, so it is left as it is.
+ */
+export function describe({ message, field, room }: Refusal): string {
+  const isHouseRule = room !== undefined;
+  return isHouseRule || message.includes(field) ? message : `${field}: ${message}`;
 }
 
 export function refusal(code: Code, message: string, field = ""): Refusal {

@@ -1,11 +1,16 @@
 // What the package exports on every host. Each entry point adds its own way to make a client.
 
 export type {
+  ChangeOptions,
   ChangeReply,
   ClientOptions,
   CommandOptions,
+  GrantOptions,
   NewChip,
+  NewLayout,
+  RoundAllowance,
   TableSummary,
+  TotalsQuery,
 } from "./client.js";
 export type { Platform, Transport, TransportEvents } from "./context.js";
 export { BaizeError, describe, type Outcome } from "./errors.js";

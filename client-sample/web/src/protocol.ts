@@ -18,18 +18,22 @@ export {
   type DeepPartial,
 } from "./generated/baize/v1/baize.js";
 export {
+  AllowanceGrant,
   Change,
   ChangeResult,
   CreateTable,
   Drop,
   Filter,
+  GetTotals,
   ListChips,
   Move,
   OpenRound,
   Removal,
+  ReplaceSettings,
   TableEntry,
 } from "./generated/baize/v1/requests.js";
 export {
+  Allowance,
   Chip,
   Circle,
   Contact,
@@ -38,7 +42,9 @@ export {
   OwnerTotal,
   PlayerRights,
   Point,
+  Polygon,
   Rect,
+  Ring,
   Round,
   Settings,
   Shape,

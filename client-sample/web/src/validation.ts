@@ -53,12 +53,23 @@ const RESTRICTIONS: ReadonlySet<string> = new Set<MessageName | FieldName>([
   "Filter",
   "Key",
   "Settings",
+  "AllowanceGrant.expected",
+  "AllowanceGrant.owner",
   "CreateTable.settings",
   "Drop.owner",
   "OpenRound.milliseconds",
+  "ReplaceSettings.settings",
   "Request.conditions",
   "Request.key",
+  "Zone.group",
+  "Zone.max",
+  "Zone.maxTotal",
+  "Zone.min",
 ]);
+
+// Settings are usually replaced with an edited copy of the table's own, and those of a table that
+// has no bounds name this field with no value.
+const BLANK_IN_A_COPY = "replaceSettings.settings.bounds";
 
 const WITHOUT_FIELDS = ["Null", "Array", "Map", "Set", "Promise"];
 
@@ -98,7 +109,8 @@ function checkMessage(given: unknown, type: MessageName, path: string, blanks: s
     const value = message[name];
     // The protocol takes an empty name for no key.
     if (value === undefined || (type === "Key" && value === "")) {
-      if (RESTRICTIONS.has(type) || RESTRICTIONS.has(`${type}.${name}`)) blanks.push(pathOf(name));
+      const restricts = RESTRICTIONS.has(type) || RESTRICTIONS.has(`${type}.${name}`);
+      if (restricts && pathOf(name) !== BLANK_IN_A_COPY) blanks.push(pathOf(name));
       continue;
     }
     if (field.repeated) checkList(value, field, pathOf(name), blanks);

@@ -10,7 +10,7 @@ export interface WatchOptions {
 
 /** When an event comes, the mirror has already changed. */
 export interface WatchEvents {
-  /** Draw it all anew. It can come at any time. */
+  /** Draw it all anew: the settings and zones may be new too. It can come at any time. */
   snapshot: [];
   update: [update: Update];
   /** The mirror holds the latest state: start animating changes instead of jumping to them. */
@@ -46,7 +46,8 @@ export class Watch extends Emitter<WatchEvents> {
         else return;
         for (const remove of removers) remove();
       };
-      const removers = (["update", "caughtUp", "ended"] as const).map((on) => this.on(on, check));
+      const events = ["snapshot", "update", "caughtUp", "ended"] as const;
+      const removers = events.map((event) => this.on(event, check));
       check();
     });
   }
