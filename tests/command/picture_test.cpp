@@ -8,6 +8,7 @@
 
 #include "command/picture/frame.hpp"
 #include "command/picture/labels.hpp"
+#include "command/picture/outline.hpp"
 
 namespace baize::command {
 namespace {
@@ -65,6 +66,67 @@ TEST(Labels, StayOnTheFeltAndApart) {
     }
     EXPECT_GE(2 * plates.size(), count);
   }
+}
+
+Outline::Ring square(double left, double top, double side) {
+  return {{left, top}, {left + side, top}, {left + side, top + side}, {left, top + side}};
+}
+
+TEST(Outline, KnowsHolesAndSeparateParts) {
+  const Outline polygon({square(0, 0, 90), square(30, 30, 30), square(200, 0, 90)});
+  EXPECT_TRUE(polygon.holds({5, 5, 80, 20}));
+  EXPECT_TRUE(polygon.holds({210, 10, 70, 70}));
+  EXPECT_FALSE(polygon.overlaps({35, 35, 20, 20}));
+  EXPECT_FALSE(polygon.overlaps({100, 0, 90, 90}));
+  // Each corner of this box is in the polygon, and so is its middle, but the hole is in it too.
+  EXPECT_FALSE(polygon.holds({5, 5, 280, 80}));
+  EXPECT_FALSE(polygon.holds({1, 1, 50, 50}));
+  EXPECT_TRUE(polygon.overlaps({-10, -10, 400, 400}));
+}
+
+Label polygon_label(const Outline::Ring& ring, const Box& box, const Point& center) {
+  return {.zone = box,
+          .name = "dragon",
+          .total = "2 chips",
+          .lettering = "dragon",
+          .polygon = Outline({ring}),
+          .center = center,
+          .limits = "max 50"};
+}
+
+TEST(Labels, OfAnLStandAtItsCentreAndNotInItsBox) {
+  const Outline::Ring ring = {{100, 100}, {300, 100}, {300, 500},
+                              {700, 500}, {700, 700}, {100, 700}};
+  std::vector<Label> labels = {polygon_label(ring, {100, 100, 600, 600}, {217, 583})};
+  place_labels(labels, {0, 0, 800, 800});
+  const Box print = labels[0].print.value_or(Box());
+  EXPECT_DOUBLE_EQ(print.center_x(), 217);
+  EXPECT_DOUBLE_EQ(print.center_y(), 583);
+  EXPECT_EQ(labels[0].tilt, 0);
+  const Outline polygon({ring});
+  EXPECT_TRUE(polygon.holds(print));
+  EXPECT_TRUE(polygon.holds(labels[0].limits_print.value_or(Box())));
+  EXPECT_FALSE(polygon.overlaps(labels[0].plate.value_or(print)));
+}
+
+TEST(Labels, KeepAPlateOffTheLetteringOfAZoneThatOthersSurround) {
+  const Box felt = {0, 0, 400, 400};
+  std::vector<Label> labels = {{.zone = {115, 115, 170, 170},
+                                .round = true,
+                                .name = "tie",
+                                .total = "6 chips worth 430",
+                                .lettering = "tie"},
+                               {.zone = felt, .name = "field", .total = ""}};
+  place_labels(labels, felt);
+  EXPECT_FALSE(labels[0].plate.value_or(felt).overlaps(labels[0].print.value_or(felt)));
+}
+
+TEST(Labels, RunAlongANarrowPolygon) {
+  const Outline::Ring band = {{100, 100}, {160, 100}, {560, 500}, {500, 500}};
+  std::vector<Label> labels = {polygon_label(band, {100, 100, 460, 400}, {330, 300})};
+  place_labels(labels, {0, 0, 800, 800});
+  EXPECT_NEAR(labels[0].tilt, 45, 0.01);
+  EXPECT_GE(labels[0].print.value_or(Box()).height, 20);
 }
 
 TEST(Picture, ListsTheTotalOfAZoneWithNoRoomForItsLabel) {

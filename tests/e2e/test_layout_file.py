@@ -81,7 +81,7 @@ def test_a_mistake_has_its_place_and_creates_nothing(baize):
             ("[" * 100000, "nested too deeply"),
             ('{\r "zone": []}', 'line 2, column 2: unknown key "zone"; use zones,'),
             ('{"zones": [], "zones": []}', 'line 1, column 15: the key "zones" is given twice'),
-            ('{"zones": [{"name": "a"}]}', 'column 12 (zones[0]): needs either "rect" or "circle"'),
+            ('{"zones": [{"name": "a"}]}', 'column 12 (zones[0]): needs one of "rect", "circle"'),
             ('{"zones": [{}]}', 'column 12 (zones[0]): needs "name"'),
             ('{"bounds": {"rect": [1, 2, 3]}}', "column 21 (bounds.rect): must be [x, y, width, h"),
             ('{"bounds": {"circle": [1,2,"3"]}}', "column 28 (bounds.circle[2]): must be a number"),

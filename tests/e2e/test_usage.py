@@ -10,7 +10,7 @@ from harness import PATIENCE
 
 COMMANDS = ["create", "tables", "delete", "place", "import", "move", "remove", "zone", "zone set",
             "zone remove", "show", "totals", "chips", "hit", "watch", "render", "throw", "open",
-            "seal", "token", "bench"]
+            "seal", "set", "allow", "token", "bench"]
 
 
 @pytest.fixture
@@ -64,7 +64,19 @@ def test_help_has_examples(offline, command):
     (["remove", "t", "--all", "--owner", "ann"], "say what to remove"),
     (["remove", "t", "--all=false"], "all"),
     (["hit", "t", "circle", 1, 2], "a circle takes 3 numbers, X Y RADIUS, not 2"),
-    (["zone", "set", "t", "z", "point", 1, 2], "SHAPE must be circle or rect"),
+    (["zone", "set", "t", "z", "point", 1, 2], "SHAPE must be circle, rect or polygon"),
+    (["hit", "t", "polygon"], "ring 1 needs X Y for each of 3 or more points, and has 0 numbers"),
+    (["hit", "t", "polygon", 0, 0, 1, 1], "ring 1 needs X Y for each of 3 or more points, and has"),
+    (["hit", "t", "polygon", 0, 0, 1, 0, 0, 1, 1], "ring 1 needs X Y for each"),
+    (["hit", "t", "polygon", 0, 0, 1, 0, 0, 1, "/"], "ring 2 needs X Y for each"),
+    (["hit", "t", "polygon", 0, 0, 1, 0, 0, 1, "/", 0, 0, 1, "nan", 0, 1],
+     'Y of point 2 of ring 2 must be a number such as 12 or -0.5, not "nan"'),
+    (["zone", "set", "t", "z", "circle", 1, 2, 3, "--max-total", -1], "--max-total must be a"),
+    (["zone", "set", "t", "z", "circle", 1, 2, 3, "--group", b"\xff"], "--group must be text"),
+    (["set", "t"], "--layout is required"),
+    (["allow", "t", "ann"], "VALUE is required"),
+    (["allow", "t", "ann", 0.5], "VALUE must be a whole number"),
+    (["allow", "t", "ann", 5, "--key", ""], "--key must be 1 to 64 bytes"),
     (["zone", "set", "t", "z", "circle", 1, 2, 3, "--priority", 0.5], "--priority must be a whole"),
     (["chips", "t", "--state", "buried"], "--state must be exposed, partial, covered or visible"),
     (["tables", "--format", "xml"], "--format must be table, csv or json"),

@@ -19,6 +19,13 @@ LAYOUT = json.dumps({
                "stack": True}],
     "denominations": [{"value": 5, "radius": 0.5}, {"value": 25, "radius": 1}],
     "bounds": {"rect": [-50, -50, 100, 100]}, "players": ["throw", "remove", "pick"]})
+RULES = json.dumps({
+    "zones": [{"name": "dragon", "polygon": [[0, 0], [9, 0], [0, 9]], "min": 5, "max": 50,
+               "max_total": 500, "group": "winner"},
+              {"name": "frame", "polygon": [[[10, 0], [19, 0], [19, 9], [10, 9]],
+                                            [[13, 3], [16, 3], [16, 6], [13, 6]]]}],
+    "bounds": {"polygon": [[-50, -50], [90, -50], [-50, 90]]},
+    "max": 100, "max_total": 1000, "allowances": True})
 CHIPS = "x,y,radius,value,owner,tag\n1.5,-2,0.5,5,zoë,\"a,b\"\n30,30,1,25,=1+1,\n"
 
 
@@ -46,6 +53,15 @@ def script():
               "seal t --note closed", "remove t --zone tie --owner ann --tag thrown",
               "totals t --round 1", "open t --seconds 3600", "tables", "show t", "open t --clear",
               "place t 0 0 --value 5", "remove t --all", "delete t"),
+        *runs("create rules"),
+        {"words": ["watch", "rules"]},
+        {"words": "set rules --layout - --key second".split(), "stdin": RULES},
+        *runs("zone set rules tiger polygon 9 9 9 1 1 9 / 20 0 29 0 20 9 --min 5 --max 50 "
+              "--max-total 500 --group winner", "allow rules ann 60",
+              "place rules 2 2 1 --value 25 --owner ann", "place rules 8 8 1 --value 5 --owner ann",
+              "allow rules ann 30 --round 1", "allow rules ann 5", "show rules",
+              "hit rules polygon 0 0 4 0 0 4", "totals rules --owner ann --zone dragon",
+              "delete rules"),
         *runs("show t", "place bare 0 0 1 --round 2", "place bare", "--tls tables"),
         {"words": ["tables"], "variables": {"BAIZE_TLS": "1"}},
         {"words": ["tables"], "variables": {"BAIZE_TLS_CA": "missing.pem"}},

@@ -1,7 +1,11 @@
 #include "command/refusals.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
+#include <charconv>
+#include <cstdint>
 #include <string_view>
 #include <utility>
 
@@ -25,9 +29,18 @@ std::string_view advice_for(v1::Code code) {
       return "; restore a backup, or give the table up with `baize delete --damaged`";
     case v1::CODE_FORBIDDEN:
       return "; `baize token` signs another";
+    case v1::CODE_ALLOWANCES_OFF:
+      return R"(; give `baize set` a layout with "allowances": true)";
     default:
       return "";
   }
+}
+
+// The message of such a refusal is written for a player, and needs no subject or place.
+bool is_about_house_rule(v1::Code code) {
+  return code == v1::CODE_BELOW_MIN || code == v1::CODE_OVER_MAX ||
+         code == v1::CODE_OVER_MAX_TOTAL || code == v1::CODE_GROUP_CONFLICT ||
+         code == v1::CODE_OVER_ALLOWANCE;
 }
 
 // Of "change.drops[0].radius" it is "radius", and of "change.drops[0]" it is "drops".
@@ -36,20 +49,45 @@ std::string last_name(std::string_view path) {
   return std::string(path.substr(0, path.find('[')));
 }
 
+// Of "rings[1].points[4].x" and "points[" it is 5, since people count from 1. It is 0 if the path
+// names no element of that list.
+std::uint64_t position_in(std::string_view path, std::string_view list) {
+  const std::size_t start = path.find(list);
+  if (start == std::string_view::npos) return 0;
+  path.remove_prefix(start + list.size());
+  std::uint64_t index = 0;
+  std::from_chars(path.data(), path.data() + path.size(), index);
+  return index + 1;
+}
+
+// Such as "X of point 5 of ring 2".
+std::string name_in_polygon(std::string_view path) {
+  const std::uint64_t ring = position_in(path, ".rings[");
+  const std::uint64_t point = position_in(path, ".points[");
+  if (ring == 0) return "the polygon";
+  if (point == 0) return fmt::format("ring {}", ring);
+  const std::string place = fmt::format("point {} of ring {}", point, ring);
+  return path.ends_with(']') ? place : capitals(last_name(path)) + " of " + place;
+}
+
 // What the user knows the field by. Empty if it stands for the command as a whole.
 std::string name_for(std::string_view path, const Arguments& arguments) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 10> kNames = {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 13> kNames = {
       {{"at", "the point"},
        {"to", "the point"},
        {"drops", "the chip"},
        {"moves", "the move"},
        {"remove", "the removal"},
        {"zones", "the zone"},
+       {"grants", "the allowance"},
+       {"clear", "--clear"},
+       {"max_total", "--max-total"},
        {"token", "the token"},
        {"ids", "ID"},
        {"names", "NAME"},
        {"milliseconds", "--seconds"}}};
   if (path.starts_with("key")) return "--key";
+  if (path.find(".polygon") != std::string_view::npos) return name_in_polygon(path);
   std::string name = last_name(path);
   for (const auto& [field, known_as] : kNames) {
     if (name == field) return std::string(known_as);
@@ -94,6 +132,7 @@ std::string in_users_terms(const v1::Refusal& refusal, const Arguments& argument
            (arguments.has("ZONE") ? "--radius" : "RADIUS after X and Y");
   }
   std::string message = bare_message(refusal);
+  if (is_about_house_rule(refusal.code())) return message;
   if (lacks_value(refusal, arguments)) return "give --value, since the default of " + message;
   const std::string name = name_for(refusal.field(), arguments);
   const bool says_what = refusal.code() != v1::CODE_INVALID_ARGUMENT &&

@@ -14,6 +14,7 @@ struct Context {
 
 // tables.cpp
 Command create_command();
+Command set_command();
 Command tables_command();
 Command delete_command();
 
@@ -32,6 +33,7 @@ Command zone_command();
 // rounds.cpp
 Command open_command();
 Command seal_command();
+Command allow_command();
 
 // queries.cpp
 Command show_command();

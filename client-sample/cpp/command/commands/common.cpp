@@ -1,7 +1,6 @@
 #include "command/commands/common.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <utility>
 
@@ -12,38 +11,6 @@
 #include "command/process.hpp"
 
 namespace baize::command {
-namespace {
-
-std::vector<double> numbers_of(const Arguments& arguments,
-                               const std::vector<std::string_view>& names) {
-  const std::vector<Word>& words = arguments.all("NUMBERS");
-  if (words.size() != names.size()) {
-    throw UsageError(fmt::format("a {} takes {} numbers, {}, not {}", arguments.at("SHAPE").text(),
-                                 names.size(), fmt::join(names, " "), words.size()));
-  }
-  std::vector<double> numbers;
-  for (std::size_t index = 0; index < names.size(); ++index) {
-    numbers.push_back(Word(std::string(names[index]), words[index].bytes()).number());
-  }
-  return numbers;
-}
-
-v1::Shape read_point(const Arguments& arguments) {
-  const std::vector<double> numbers = numbers_of(arguments, {"X", "Y"});
-  return client::point(numbers[0], numbers[1]);
-}
-
-v1::Shape read_circle(const Arguments& arguments) {
-  const std::vector<double> numbers = numbers_of(arguments, {"X", "Y", "RADIUS"});
-  return client::circle(numbers[0], numbers[1], numbers[2]);
-}
-
-v1::Shape read_rect(const Arguments& arguments) {
-  const std::vector<double> numbers = numbers_of(arguments, {"X", "Y", "WIDTH", "HEIGHT"});
-  return client::rect(numbers[0], numbers[1], numbers[2], numbers[3]);
-}
-
-}  // namespace
 
 Parameter table_parameter() { return required("TABLE", "The table's name"); }
 
@@ -125,17 +92,6 @@ v1::Filter filter_of(const Arguments& arguments) {
   if (const Word* owner = arguments.find("--owner")) filter.set_owner(owner->text());
   if (const Word* tag = arguments.find("--tag")) filter.set_tag(tag->text());
   return filter;
-}
-
-v1::Shape shape_of(const Arguments& arguments, Points points) {
-  using Reader = v1::Shape (*)(const Arguments&);
-  const Word& kind = arguments.at("SHAPE");
-  const Reader read =
-      points == Points::kAllowed
-          ? kind.choice<Reader>(
-                {{"point", read_point}, {"circle", read_circle}, {"rect", read_rect}})
-          : kind.choice<Reader>({{"circle", read_circle}, {"rect", read_rect}});
-  return read(arguments);
 }
 
 }  // namespace baize::command

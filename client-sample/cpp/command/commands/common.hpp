@@ -50,8 +50,4 @@ void print_removal(const Context& context, const Change& change, const Record& d
 // From --zone, --owner and --tag.
 v1::Filter filter_of(const Arguments& arguments);
 
-// From SHAPE and NUMBERS.
-enum class Points : bool { kRefused, kAllowed };
-v1::Shape shape_of(const Arguments& arguments, Points points);
-
 }  // namespace baize::command

@@ -1,14 +1,32 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <string_view>
 #include <vector>
 
 #include "baize/client/requests.hpp"
 #include "command/commands/commands.hpp"
 #include "command/commands/common.hpp"
+#include "command/commands/shapes.hpp"
 #include "command/output/records.hpp"
 
 namespace baize::command {
 namespace {
+
+// People are spared the columns of rules that no zone has. Scripts always get the same columns.
+Columns zone_columns(const v1::Summary& summary, Format format) {
+  Columns columns = columns_of(zone_record({}, {}));
+  if (format != Format::kTable) return columns;
+  for (const std::string_view rule : columns_of(rules_record(v1::Zone()))) {
+    const auto has_rule = [rule](const v1::Zone& zone) {
+      return !field_of(rules_record(zone), rule).is_blank();
+    };
+    if (std::none_of(summary.zones().begin(), summary.zones().end(), has_rule)) {
+      std::erase(columns, rule);
+    }
+  }
+  return columns;
+}
 
 void show(const Arguments& arguments, Context& context) {
   const std::string& table = table_of(arguments);
@@ -23,12 +41,16 @@ void show(const Arguments& arguments, Context& context) {
                 fmt::format("Table {} at sequence {}: {}.\n{}.\n{}", table, reply.sequence(),
                             describe_counts(summary.counts()), describe_round(summary.round()),
                             describe_settings(summary.settings())),
-                "zones", columns_of(zone_record({}, {})), zone_records(summary)});
+                "zones", zone_columns(summary, context.output.format), zone_records(summary),
+                rules_record(summary.settings())});
 }
 
 void totals(const Arguments& arguments, Context& context) {
+  client::TotalsFilter filter;
+  if (const Word* zone = arguments.find("--zone")) filter.zone = zone->text();
+  if (const Word* owner = arguments.find("--owner")) filter.owner = owner->text();
   Listing listing(context.output, columns_of(owner_total_record({})));
-  context.server.call_paged(client::get_totals(table_of(arguments), round_of(arguments)),
+  context.server.call_paged(client::get_totals(table_of(arguments), round_of(arguments), filter),
                             [&](const v1::Reply& page) {
                               for (const v1::OwnerTotal& total : page.totals().totals()) {
                                 listing.add(owner_total_record(total));
@@ -77,8 +99,11 @@ Command totals_command() {
   return {
       "totals",
       "Total the chips by zone and owner",
-      {table_parameter(), option("--round", "ROUND", "As they stood when this round was sealed")},
-      {"baize totals demo", "baize totals demo --round 3 --format csv > bets.csv"},
+      {table_parameter(), option("--round", "ROUND", "As they stood when this round was sealed"),
+       option("--owner", "OWNER", "Only those of this owner"),
+       option("--zone", "ZONE", "Only those that count for this zone, or with '' for none")},
+      {"baize totals demo", "baize totals demo --owner ann",
+       "baize totals demo --round 3 --format csv > bets.csv"},
       totals};
 }
 
@@ -97,11 +122,14 @@ Command chips_command() {
 
 Command hit_command() {
   return {"hit",
-          "List the chips that a point, circle or rect touches, topmost first",
-          {table_parameter(), required("SHAPE", "point, circle or rect"),
-           Parameter{"NUMBERS", "X Y, or X Y RADIUS, or X Y WIDTH HEIGHT from the least corner",
+          "List the chips that a point, circle, rect or polygon touches, topmost first",
+          {table_parameter(), required("SHAPE", "point, circle, rect or polygon"),
+           Parameter{"NUMBERS",
+                     "X Y; or X Y RADIUS; or X Y WIDTH HEIGHT from the least corner; or X Y for "
+                     "each point, with / between rings",
                      Times::kAny}},
-          {"baize hit demo point 3 -.5", "baize hit demo rect 0 0 10 5 --format json"},
+          {"baize hit demo point 3 -.5", "baize hit demo rect 0 0 10 5 --format json",
+           "baize hit demo polygon 0 0 9 0 0 6"},
           hit};
 }
 

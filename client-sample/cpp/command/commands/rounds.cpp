@@ -4,10 +4,12 @@
 #include <cmath>
 #include <cstdint>
 #include <string>
+#include <utility>
 
 #include "baize/client/requests.hpp"
 #include "command/commands/commands.hpp"
 #include "command/commands/common.hpp"
+#include "command/failure.hpp"
 #include "command/output/records.hpp"
 #include "command/output/text.hpp"
 
@@ -54,6 +56,31 @@ void seal(const Arguments& arguments, Context& context) {
                fmt::format("Sealed round {}", round));
 }
 
+void allow(const Arguments& arguments, Context& context) {
+  const std::string& table = table_of(arguments);
+  const client::Grant grant{arguments.at("OWNER").text(), arguments.at("VALUE").whole()};
+  // The options are read first, so that wrong usage is found before anything is sent.
+  std::uint64_t round = round_of(arguments);
+  v1::Request request = with_options(client::grant_allowances(table, round, {grant}), arguments);
+  if (round == 0) {
+    round = context.server.call(client::get_summary(table)).summary().round().number();
+    request = client::in_open_round(std::move(request), round);
+  }
+  const Change change(request, context.server.call(request));
+
+  const auto& allowances = change.reply.change().earlier_allowances();
+  const v1::Allowance earlier = allowances.empty() ? v1::Allowance() : allowances[0];
+  print_change(
+      context, change,
+      {{"owner", Value::text(grant.owner)},
+       {"allowance", Value::whole(grant.value)},
+       {"earlier", Value::whole(earlier.value())},
+       {"stake", Value::whole(earlier.stake())},
+       {"round", Value::whole(round)}},
+      fmt::format("Allowed {} {} in round {}, in place of {}; their stake is {}",
+                  quote(grant.owner), grant.value, round, earlier.value(), earlier.stake()));
+}
+
 }  // namespace
 
 Command open_command() {
@@ -71,6 +98,15 @@ Command seal_command() {
           changing({table_parameter()}),
           {"baize seal demo", "baize seal demo --note 'no more bets'"},
           seal};
+}
+
+Command allow_command() {
+  return {"allow",
+          "Set how much an owner may stake in the open round, on a table with allowances",
+          changing({table_parameter(), required("OWNER", "Whose allowance it is"),
+                    required("VALUE", "The whole allowance, and not an addition to it")}),
+          {"baize allow demo ann 500", "baize allow demo ann 800 --round 3 --key top-up-17"},
+          allow};
 }
 
 }  // namespace baize::command

@@ -15,36 +15,65 @@
 namespace baize::command {
 namespace {
 
-Failure layout_failure(const std::string& path, std::string_view problem) {
-  return Failure(fmt::format("{}: {}; nothing was created", input_name(path), problem));
-}
+// The file that --layout names. Its failures say where in it the mistake is.
+class LayoutFile {
+ public:
+  // `consequence` ends the message of a failure, such as "nothing was created".
+  LayoutFile(const Arguments& arguments, std::string_view consequence)
+      : path_(arguments.at("--layout").bytes()), consequence_(consequence), layout_(load()) {}
 
-Layout load_layout(const std::string& path) {
-  const std::string bytes = read_file(path);
-  try {
-    return Layout(bytes);
-  } catch (const Failure& failure) {
-    throw layout_failure(path, failure.what());
+  const Layout& layout() const { return layout_; }
+
+  // Sends a command that was made from the layout.
+  Change send(Connection& server, const v1::Request& request) const {
+    const client::Result result = server.attempt(request);
+    if (result.accepted()) return {request, result.reply};
+    const std::string place = layout_.place_of(result.refusal().field());
+    if (place.empty()) throw server.failure_of(request, result);
+    throw failure(place + ": " + bare_message(result.refusal()));
   }
-}
 
-Change lay_out(Connection& server, v1::Request request, const std::string& path) {
-  const Layout layout = load_layout(path);
-  *request.mutable_create_table() = layout.table();
-  const client::Result result = server.attempt(request);
-  if (result.accepted()) return {request, result.reply};
-  const std::string place = layout.place_of(result.refusal().field());
-  if (place.empty()) throw server.failure_of(request, result);
-  throw layout_failure(path, place + ": " + bare_message(result.refusal()));
+ private:
+  Layout load() const {
+    const std::string bytes = read_file(path_);
+    try {
+      return Layout(bytes);
+    } catch (const Failure& mistake) {
+      throw failure(mistake.what());
+    }
+  }
+
+  Failure failure(std::string_view problem) const {
+    return Failure(fmt::format("{}: {}; {}", input_name(path_), problem, consequence_));
+  }
+
+  std::string path_;
+  std::string_view consequence_;
+  Layout layout_;
+};
+
+Change create_from_layout(const Arguments& arguments, Context& context) {
+  const LayoutFile file(arguments, "nothing was created");
+  const v1::Request request =
+      client::create_table(table_of(arguments), file.layout().zones(), file.layout().settings());
+  return file.send(context.server, with_options(request, arguments));
 }
 
 void create(const Arguments& arguments, Context& context) {
   const std::string& table = table_of(arguments);
-  const v1::Request request = with_options(client::create_table(table), arguments);
-  const Word* layout = arguments.find("--layout");
-  const Change change = layout == nullptr ? Change(request, context.server.call(request))
-                                          : lay_out(context.server, request, layout->bytes());
+  const Change change = arguments.has("--layout")
+                            ? create_from_layout(arguments, context)
+                            : make_change(context, arguments, client::create_table(table));
   print_change(context, change, {}, "Created table " + table);
+}
+
+void replace_layout(const Arguments& arguments, Context& context) {
+  const std::string& table = table_of(arguments);
+  const LayoutFile file(arguments, "nothing was changed");
+  const v1::Request request =
+      client::replace_settings(table, file.layout().settings(), file.layout().zones());
+  print_change(context, file.send(context.server, with_options(request, arguments)), {},
+               "Replaced the zones and settings of table " + table);
 }
 
 void erase(const Arguments& arguments, Context& context) {
@@ -78,6 +107,16 @@ Command create_command() {
                     option("--layout", "FILE", "Its zones and settings, in JSON")}),
           {"baize create demo", "baize create baccarat-1 --layout baccarat.json"},
           create};
+}
+
+Command set_command() {
+  return {"set",
+          "Replace all of a table's zones and settings, and leave its chips",
+          changing({table_parameter(),
+                    option("--layout", "FILE", "Its new zones and settings, in JSON; required",
+                           Times::kOnce)}),
+          {"baize set baccarat-1 --layout high-stakes.json"},
+          replace_layout};
 }
 
 Command tables_command() {

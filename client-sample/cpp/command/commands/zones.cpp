@@ -4,6 +4,7 @@
 #include "baize/client/requests.hpp"
 #include "command/commands/commands.hpp"
 #include "command/commands/common.hpp"
+#include "command/commands/shapes.hpp"
 #include "command/failure.hpp"
 
 namespace baize::command {
@@ -23,6 +24,10 @@ void set(const Arguments& arguments, Context& context) {
         static_cast<std::uint32_t>(budget->whole(0, std::numeric_limits<std::uint32_t>::max())));
   }
   zone.set_stack(arguments.has("--stack"));
+  if (const Word* min = arguments.find("--min")) zone.set_min(min->whole());
+  if (const Word* max = arguments.find("--max")) zone.set_max(max->whole());
+  if (const Word* total = arguments.find("--max-total")) zone.set_max_total(total->whole());
+  if (const Word* group = arguments.find("--group")) zone.set_group(group->text());
   const Change change =
       make_change(context, arguments, client::set_zones(table_of(arguments), {zone}));
   print_change(context, change, {{"zone", Value::text(name)}}, "Set zone " + quote(name));
@@ -42,17 +47,25 @@ Command zone_command() {
   const Command setting = {
       "set",
       "Add a zone, or replace the one of that name",
-      changing({table_parameter(), name, required("SHAPE", "circle or rect"),
-                Parameter{"NUMBERS", "X Y RADIUS, or X Y WIDTH HEIGHT from the least corner",
-                          Times::kAny},
+      changing({table_parameter(), name, required("SHAPE", "circle, rect or polygon"),
+                Parameter{
+                    "NUMBERS",
+                    "X Y RADIUS; or X Y WIDTH HEIGHT from the least corner; or X Y for each point, "
+                    "with / between rings",
+                    Times::kAny},
                 option("--priority", "NUMBER", "A chip counts for the highest that accepts it [0]"),
                 option("--accepts", "CONTACT",
                        "The weakest contact that counts: touch, center or inside [center]"),
                 option("--budget", "COUNT",
                        "Past this many visible chips, throws land on them [no budget]"),
-                Parameter{"--stack", "Throws land on the zone's centre"}}),
+                Parameter{"--stack", "Throws land on the zone's centre"},
+                option("--min", "VALUE", "The least that an owner may stake here [no limit]"),
+                option("--max", "VALUE", "The most that an owner may stake here [no limit]"),
+                option("--max-total", "VALUE", "The most for all owners together [no limit]"),
+                option("--group", "GROUP", "An owner may bet on only one zone of a group")}),
       {"baize zone set demo banker rect -10 0 20 8",
-       "baize zone set demo tie circle 0 0 3 --priority 1 --accepts touch"},
+       "baize zone set demo tie circle 0 0 3 --priority 1 --accepts touch",
+       "baize zone set demo dragon polygon 0 0 9 0 0 6 --min 25 --max 5000 --group winner"},
       set};
   const Command removing = {"remove",
                             "Remove a zone and leave its chips",

@@ -91,6 +91,9 @@ class TreeBuilder final : public Json::json_sax_t {
     if (rest.starts_with('\'') || rest.starts_with("\u201C")) {
       fail(start, "JSON needs plain double quotes around text");
     }
+    if (rest.starts_with("NaN") || rest.starts_with("Infinity") || rest.starts_with("-Infinity")) {
+      fail(start, "must be a number, and JSON has no NaN or Infinity");
+    }
     fail(std::min(start, read - 1), problem_in(error));
   }
 

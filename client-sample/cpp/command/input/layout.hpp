@@ -5,8 +5,9 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "baize/v1/requests.pb.h"
+#include "baize/v1/table.pb.h"
 
 namespace baize::command {
 
@@ -17,10 +18,11 @@ class Layout {
   // throws Failure, which names the place.
   explicit Layout(std::string_view bytes);
 
-  const v1::CreateTable& table() const { return table_; }
+  const std::vector<v1::Zone>& zones() const { return zones_; }
+  const v1::Settings& settings() const { return settings_; }
 
-  // The place in the file of a field that a refusal names, such as "create_table.zones[2].name".
-  // Empty if the field did not come from the file.
+  // The place in the file of a field that a refusal names, such as "create_table.zones[2].name" or
+  // "replace_settings.settings.max". Empty if the field did not come from the file.
   std::string place_of(std::string_view field) const;
 
  private:
@@ -32,7 +34,8 @@ class Layout {
   };
 
   std::string text_;
-  v1::CreateTable table_;
+  std::vector<v1::Zone> zones_;
+  v1::Settings settings_;
   std::map<std::string, Source, std::less<>> sources_;
 };
 

@@ -8,10 +8,11 @@ namespace baize::command {
 namespace {
 
 const Columns& event_columns() {
-  static const Columns columns = {"sequence", "event", "id",    "by",       "x",       "y",
-                                  "radius",   "value", "owner", "tag",      "state",   "zone",
-                                  "contacts", "count", "shape", "priority", "accepts", "note",
-                                  "budget",   "stack", "round", "sealed",   "deadline"};
+  static const Columns columns = {"sequence", "event",     "id",    "by",       "x",        "y",
+                                  "radius",   "value",     "owner", "tag",      "state",    "zone",
+                                  "contacts", "count",     "shape", "priority", "accepts",  "note",
+                                  "budget",   "stack",     "round", "sealed",   "deadline", "min",
+                                  "max",      "max_total", "group"};
   return columns;
 }
 
@@ -47,6 +48,7 @@ void EventPrinter::snapshot(const v1::Cursor& cursor, const v1::Summary& summary
     details.push_back({"epoch", Value::whole(cursor.epoch())});
     details.push_back({"zones", json_array(zone_records(summary))});
     details.push_back({"chips", Value::compound("", array + ']')});
+    details = details + rules_record(summary.settings());
   }
   print("snapshot", details);
   output_.stream.flush();
@@ -98,7 +100,7 @@ void EventPrinter::print_zone_changes(const v1::Update& update) {
   }
   for (const v1::Zone& zone : update.zones_set()) {
     zones_.set(zone);
-    print("zone_set", zone_record(zone));
+    print("zone_set", zone_record(zone) + rules_record(zone));
   }
   for (const v1::Reassignment& chip : update.reassigned()) {
     print("reassigned", {{"id", Value::whole(chip.id())},

@@ -30,6 +30,7 @@ void print_result(const Output& output, const Record& record, std::string_view s
 void print_report(const Output& output, Report report) {
   if (output.format == Format::kJson) {
     report.record.push_back({report.list_name, json_array(report.list)});
+    report.record.insert(report.record.end(), report.after_list.begin(), report.after_list.end());
     output.stream << json_object(report.record) << '\n';
     return;
   }

@@ -28,6 +28,8 @@ struct Report {
   std::string_view list_name;
   Columns columns;
   std::vector<Record> list;
+  // More fields for JSON, which stand after the list.
+  Record after_list{};
 };
 
 void print_report(const Output& output, Report report);

@@ -35,7 +35,15 @@ Value Value::compound(std::string text, std::string json) {
   return value;
 }
 
-std::string Value::for_terminal() const { return is_number() ? text_ : wire::printable(text_); }
+Value Value::abridged(std::string summary) && {
+  summary_ = std::move(summary);
+  return std::move(*this);
+}
+
+std::string Value::for_terminal() const {
+  if (is_number()) return text_;
+  return wire::printable(summary_.empty() ? text_ : summary_);
+}
 
 std::string Value::for_csv(bool terminal) const {
   if (is_number()) return text_;

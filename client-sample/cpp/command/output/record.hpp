@@ -27,6 +27,8 @@ class Value {
   static Value bytes(std::string_view bytes);
   // Text in a table or CSV, and an array or object in JSON.
   static Value compound(std::string text, std::string json);
+  // The same value, with a shorter text for the table format.
+  Value abridged(std::string summary) &&;
 
   bool is_number() const { return kind_ == Kind::kNumber; }
   bool is_blank() const { return text_.empty(); }
@@ -45,6 +47,8 @@ class Value {
   std::string text_;
   // Where JSON has another form than the text.
   std::string json_;
+  // Where the table format has another form than the text.
+  std::string summary_;
 };
 
 struct Field {

@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "baize/wire/text.hpp"
+#include "command/output/shape_value.hpp"
 #include "command/output/text.hpp"
 
 namespace baize::command {
@@ -25,27 +27,15 @@ std::uint64_t count_of(const v1::Counts& counts) {
   return counts.exposed() + counts.partial() + counts.covered();
 }
 
-// As text, a shape reads as it is typed.
-Value shape_value(const v1::Shape& shape) {
-  std::string text = "unknown";
-  Record sizes;
-  if (shape.has_circle()) {
-    const v1::Circle& circle = shape.circle();
-    text = "circle";
-    sizes = {{"x", Value::number(circle.x())},
-             {"y", Value::number(circle.y())},
-             {"radius", Value::number(circle.radius())}};
-  } else if (shape.has_rect()) {
-    const v1::Rect& rect = shape.rect();
-    text = "rect";
-    sizes = {{"x", Value::number(rect.x())},
-             {"y", Value::number(rect.y())},
-             {"width", Value::number(rect.width())},
-             {"height", Value::number(rect.height())}};
-  }
-  std::string json = json_object(Record{{"kind", Value::text(text)}} + sizes);
-  for (const Field& size : sizes) text += ' ' + size.value.for_terminal();
-  return Value::compound(std::move(text), std::move(json));
+// A limit or budget of 0 is none.
+Value limit_value(std::uint64_t limit) { return limit == 0 ? Value() : Value::whole(limit); }
+
+// A phrase for each of the two limits that is set.
+std::vector<std::string> maximum_phrases(std::uint64_t max, std::uint64_t max_total) {
+  std::vector<std::string> phrases;
+  if (max != 0) phrases.push_back(fmt::format("max {} for each owner", max));
+  if (max_total != 0) phrases.push_back(fmt::format("max {} in all", max_total));
+  return phrases;
 }
 
 std::vector<std::string_view> rights_of(const v1::PlayerRights& rights) {
@@ -133,17 +123,28 @@ Record settings_record(const v1::Settings& settings) {
 Record zone_record(const v1::Zone& zone) {
   const v1::Contact accepts =
       zone.accepts() == v1::CONTACT_UNSPECIFIED ? v1::CONTACT_CENTER : zone.accepts();
-  return {{"zone", Value::text(zone.name())},
-          {"shape", shape_value(zone.shape())},
-          {"priority", Value::number(zone.priority())},
-          {"accepts", Value::text(word_for(accepts))},
-          {"budget", zone.budget() == 0 ? Value() : Value::whole(zone.budget())},
-          {"stack", Value::flag(zone.stack())}};
+  return {{"zone", Value::text(zone.name())},           {"shape", shape_value(zone.shape())},
+          {"priority", Value::number(zone.priority())}, {"accepts", Value::text(word_for(accepts))},
+          {"budget", limit_value(zone.budget())},       {"stack", Value::flag(zone.stack())}};
 }
 
 Record zone_record(const v1::Zone& zone, const v1::ZoneTotal& total) {
   return zone_record(zone) +
-         Record{{"count", Value::whole(total.count())}, {"value", Value::whole(total.value())}};
+         Record{{"count", Value::whole(total.count())}, {"value", Value::whole(total.value())}} +
+         rules_record(zone);
+}
+
+Record rules_record(const v1::Zone& zone) {
+  return {{"min", limit_value(zone.min())},
+          {"max", limit_value(zone.max())},
+          {"max_total", limit_value(zone.max_total())},
+          {"group", zone.group().empty() ? Value() : Value::text(zone.group())}};
+}
+
+Record rules_record(const v1::Settings& settings) {
+  return {{"max", limit_value(settings.max())},
+          {"max_total", limit_value(settings.max_total())},
+          {"allowances", Value::flag(settings.allowances())}};
 }
 
 Record owner_total_record(const v1::OwnerTotal& total) {
@@ -172,6 +173,19 @@ std::string describe_round(const v1::Round& round) {
 
 std::string describe_shape(const v1::Shape& shape) { return shape_value(shape).for_terminal(); }
 
+std::string describe_rules(const v1::Zone& zone) {
+  std::vector<std::string> phrases = maximum_phrases(zone.max(), zone.max_total());
+  if (zone.min() != 0) phrases.insert(phrases.begin(), fmt::format("min {}", zone.min()));
+  if (!zone.group().empty()) phrases.push_back("group " + wire::printable(zone.group()));
+  return fmt::to_string(fmt::join(phrases, ", "));
+}
+
+std::string describe_rules(const v1::Settings& settings) {
+  std::vector<std::string> phrases = maximum_phrases(settings.max(), settings.max_total());
+  if (settings.allowances()) phrases.emplace_back("allowances are on");
+  return fmt::to_string(fmt::join(phrases, ", "));
+}
+
 std::string describe_settings(const v1::Settings& settings) {
   std::vector<std::string> denominations;
   for (const v1::Denomination& entry : settings.denominations()) {
@@ -182,6 +196,9 @@ std::string describe_settings(const v1::Settings& settings) {
     text = fmt::format("Denominations: {}.\n", fmt::join(denominations, ", "));
   if (settings.has_bounds())
     text += fmt::format("Bounds: {}.\n", describe_shape(settings.bounds()));
+  if (const std::string rules = describe_rules(settings); !rules.empty()) {
+    text += fmt::format("House rules: {}.\n", rules);
+  }
   const std::vector<std::string_view> rights = rights_of(settings.players());
   if (rights.empty()) return text + "Players may only watch.";
   return fmt::format("{}Players may {}.", text, fmt::join(rights, ", "));

@@ -45,6 +45,9 @@ Record round_record(const v1::Round& round);
 Record settings_record(const v1::Settings& settings);
 Record zone_record(const v1::Zone& zone);
 Record zone_record(const v1::Zone& zone, const v1::ZoneTotal& total);
+// House rules are records of their own, since they stand after all other fields.
+Record rules_record(const v1::Zone& zone);
+Record rules_record(const v1::Settings& settings);
 Record owner_total_record(const v1::OwnerTotal& total);
 
 // Such as "3 chips worth 150".
@@ -55,6 +58,9 @@ std::string describe_counts(const v1::Counts& counts);
 std::string describe_round(const v1::Round& round);
 // Such as "rect 0 0 20 8".
 std::string describe_shape(const v1::Shape& shape);
+// Such as "min 25, max 500 for each owner, group winner". Empty if there are no house rules.
+std::string describe_rules(const v1::Zone& zone);
+std::string describe_rules(const v1::Settings& settings);
 // One sentence a line, with no line end after the last.
 std::string describe_settings(const v1::Settings& settings);
 

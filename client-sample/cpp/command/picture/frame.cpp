@@ -42,6 +42,13 @@ std::optional<Box> bounds_of(const v1::Shape& shape) {
   if (shape.has_circle()) {
     return circle_bounds(shape.circle().x(), shape.circle().y(), shape.circle().radius());
   }
+  if (shape.has_polygon()) {
+    std::vector<Box> corners;
+    for (const v1::Ring& ring : shape.polygon().rings()) {
+      for (const v1::Point& point : ring.points()) corners.push_back({point.x(), point.y(), 0, 0});
+    }
+    return union_of(corners);
+  }
   if (!shape.has_rect()) return std::nullopt;
   return Box{shape.rect().x(), shape.rect().y(), shape.rect().width(), shape.rect().height()};
 }
@@ -55,10 +62,14 @@ Frame::Frame(const std::vector<Box>& contents)
            std::round(std::max(world_.height * scale_, kMinHeight)) + 2 * kMargin};
 }
 
+Point Frame::to_pixels(const Point& point) const {
+  return {felt_.center_x() + (point.x - world_.center_x()) * scale_,
+          felt_.center_y() + (point.y - world_.center_y()) * scale_};
+}
+
 Box Frame::to_pixels(const Box& box) const {
-  return {felt_.center_x() + (box.left - world_.center_x()) * scale_,
-          felt_.center_y() + (box.top - world_.center_y()) * scale_, box.width * scale_,
-          box.height * scale_};
+  const Point corner = to_pixels(Point{box.left, box.top});
+  return {corner.x, corner.y, box.width * scale_, box.height * scale_};
 }
 
 }  // namespace baize::command

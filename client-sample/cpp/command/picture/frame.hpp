@@ -7,6 +7,11 @@
 
 namespace baize::command {
 
+struct Point {
+  double x = 0;
+  double y = 0;
+};
+
 struct Box {
   double left = 0;
   double top = 0;
@@ -40,6 +45,7 @@ class Frame {
   // `contents` are in the table's unit.
   explicit Frame(const std::vector<Box>& contents);
 
+  Point to_pixels(const Point& point) const;
   Box to_pixels(const Box& box) const;
   // The felt, in pixels from the picture's corner.
   const Box& felt() const { return felt_; }
