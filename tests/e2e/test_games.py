@@ -20,7 +20,7 @@ WIDTH, HEIGHT = 90, 110
 def command(server, connect):
     """The command, on a server that has a table of each layout."""
     baize = connect(server.address)
-    for name in "baccarat", "roulette":
+    for name in "baccarat", "roulette", "dragon-tiger":
         baize("create", name, "--layout", REPOSITORY / "client-sample/layouts" / f"{name}.json")
     return baize
 
@@ -91,6 +91,23 @@ def test_a_throw_into_any_zone_counts_for_it(client, table, count):
              for denomination in 4 * list(summary.settings.denominations)
              for zone in summary.zones]
     assert land(client, table, drops) == [drop["zone"] for drop in drops]
+
+
+def test_dragon_tiger_holds_each_throw_wholly_within_one_zone(command, client):
+    zones = zones_of(client, "dragon-tiger")
+    assert len(zones) == 8
+    client.command("dragon-tiger", change={"drops": [
+        {"zone": zone.name, "value": 25, "owner": f"{zone.name} {number}"}
+        for zone in zones for number in range(40)]})
+    for chip in command.json("chips", "dragon-tiger"):
+        assert chip["contacts"] == {chip["owner"].rpartition(" ")[0]: "inside"}
+
+
+def test_dragon_tiger_takes_no_bet_on_both_sides(command):
+    command("throw", "dragon-tiger", "dragon", "--value", 25, "--owner", "ann")
+    command("throw", "dragon-tiger", "tie", "--value", 5, "--owner", "ann")
+    assert "dragon" in command.error(
+        1, "throw", "dragon-tiger", "tiger", "--value", 25, "--owner", "ann")
 
 
 def test_the_picture_of_roulette_shows_numbers_in_color_and_no_line_bets(command):
