@@ -11,6 +11,8 @@ if(BAIZE_COMMAND)
 endif()
 install(DIRECTORY proto/baize/v1 DESTINATION ${CMAKE_INSTALL_DATADIR}/baize/proto/baize
         COMPONENT programs FILES_MATCHING PATTERN *.proto)
+install(DIRECTORY client-sample/layouts DESTINATION ${CMAKE_INSTALL_DATADIR}/baize
+        COMPONENT programs FILES_MATCHING PATTERN *.json)
 
 set_target_properties(baize_client PROPERTIES EXPORT_NAME client)
 set_target_properties(baize_proto PROPERTIES EXPORT_NAME proto)
