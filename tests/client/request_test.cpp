@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <chrono>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,32 @@ TEST(Request, HasAKeyThatNoOtherClientHas) {
     names.push_back(script.only_sent().key().name());
   }
   EXPECT_NE(names[0], names[1]);
+}
+
+TEST(Request, ThatReplacesSettingsOrGrantsIsSentAgainWithItsKey) {
+  for (const v1::Request& command :
+       {replace_settings("t", {}), grant_allowances("t", 1, {{"ann", 5}})}) {
+    Script script;
+    script.connect();
+    script.send("command", command);
+    const std::string key = script.only_sent().key().name();
+    EXPECT_NE(key, "");
+    script.cut();
+    script.connect();
+    EXPECT_EQ(script.only_sent().key().name(), key);
+  }
+}
+
+TEST(Request, ForAnAllowanceIsAQueryAndHasNoKey) {
+  Script script;
+  script.connect();
+  script.send("query", get_allowance("t"));
+  EXPECT_FALSE(script.only_sent().has_key());
+}
+
+TEST(Request, AsksForStakesOnlyWithAChange) {
+  EXPECT_TRUE(with_stakes(remove_all("t")).change().report_stakes());
+  EXPECT_THROW(with_stakes(seal("t")), std::invalid_argument);
 }
 
 TEST(Request, WaitsForTheTransportToTakeItsOutput) {

@@ -206,6 +206,35 @@ void use_queries(client::Client& server) {
   server.run_until([&server] { return server.unfinished() == 0; });
 }
 
+void use_house_rules(client::Client& server) {
+  const auto call = [&server](const char* title, v1::Request request) {
+    client::Result result = server.call(std::move(request));
+    print_result(title, result);
+    return std::move(result.reply);
+  };
+  const std::vector<client::Vertex> ring = {{.x = 0, .y = 0}, {9, 0}, {0, 9}};
+  v1::Zone dragon = client::zone("dragon", client::polygon(ring));
+  dragon.set_max(50);
+  v1::Settings settings;
+  *settings.mutable_bounds() = client::polygon_of_rings({ring, {{20, 0}, {29, 0}, {20, 9}}});
+  call("create", client::create_table("rules"));
+  call("replace all", client::replace_settings("rules", settings, {dragon}));
+  settings.set_allowances(true);
+  call("replace settings", client::replace_settings("rules", settings));
+  call("open with grants", client::open_round("rules", {.grants = {{"ann", 30}}}));
+  const client::Grant grant{.owner = "ann", .value = 100, .expected = 30};
+  call("grant", client::grant_allowances("rules", 2, {grant}));
+
+  const v1::Request bet = client::with_stakes(
+      client::throw_chip("rules", {.zone = "dragon", .radius = 1, .value = 40, .owner = "ann"}));
+  print("stakes", call("bet", bet).change().stakes_size());
+  print("room", call("bet too much", bet).refusal().room());
+  print("stake", call("allowance", client::get_allowance("rules", "ann")).allowance().stake());
+  const client::TotalsFilter filter{.zone = "dragon", .owner = "ann"};
+  print("rows", call("totals", client::get_totals("rules", 0, filter)).totals().totals_size());
+  call("delete", client::delete_table("rules"));
+}
+
 void use_client(const std::string& address) {
   client::Options options{.request_timeout = client::kForever,
                           .connect_timeout = seconds(60),
@@ -254,6 +283,8 @@ void use_client(const std::string& address) {
   print_result("delete", server.call(client::delete_table("tour")));
   server.run_until([&] { return end.has_value(); }, seconds(60));
   print("watch", snapshots, updates, v1::Code_Name(end.value_or(v1::CODE_UNSPECIFIED)));
+
+  use_house_rules(server);
 
   server.unwatch("tour");
   server.poll();
