@@ -60,15 +60,14 @@ void encode_settings(const table::Settings& settings, v1::Settings& out) {
 
 }  // namespace
 
-void encode(const table::Table& table, const table::PlacedChip& placed, WorkMeter& work,
-            v1::Chip& out) {
+void encode(const table::Table& table, const table::PlacedChip& placed,
+            const table::ZoneContacts& contacts, v1::Chip& out) {
   const table::Labels& labels = table.chips().labels();
-  encode(placed, labels.text(placed.chip.owner), labels.text(placed.chip.tag), table.zones(), work,
-         out);
+  encode(placed, labels.text(placed.chip.owner), labels.text(placed.chip.tag), contacts, out);
 }
 
 void encode(const table::PlacedChip& placed, std::string_view owner, std::string_view tag,
-            const table::Zones& zones, WorkMeter& work, v1::Chip& out) {
+            const table::ZoneContacts& contacts, v1::Chip& out) {
   const auto& [chip, circle, state] = placed;
   out.set_id(chip.id);
   out.set_z(chip.z);
@@ -80,7 +79,7 @@ void encode(const table::PlacedChip& placed, std::string_view owner, std::string
   if (!tag.empty()) out.mutable_tag()->assign(tag);
   out.set_state(static_cast<v1::State>(state));
   out.set_zone(to_integer(chip.zone));
-  encode_contacts(zones, circle, work, *out.mutable_contacts());
+  encode(contacts, *out.mutable_contacts());
 }
 
 void encode(const table::Table& table, v1::Summary& out) {
@@ -151,9 +150,9 @@ void encode(const table::Allowance& allowance, std::uint64_t stake, v1::Allowanc
   out.set_stake(stake);
 }
 
-void encode_contacts(const table::Zones& zones, const geometry::Circle& chip, WorkMeter& work,
-                     google::protobuf::RepeatedPtrField<v1::ZoneContact>& out) {
-  for (const auto& [zone, contact] : zones.contacts(chip, work)) {
+void encode(const table::ZoneContacts& contacts,
+            google::protobuf::RepeatedPtrField<v1::ZoneContact>& out) {
+  for (const auto& [zone, contact] : contacts) {
     v1::ZoneContact& entry = *out.Add();
     entry.set_zone(to_integer(zone));
     entry.set_contact(static_cast<v1::Contact>(contact));

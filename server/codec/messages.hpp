@@ -1,7 +1,6 @@
 #pragma once
 
-// Writes the parts of a table as the protocol's messages. Writing a chip searches the zones for its
-// contacts, and counts that on a meter.
+// Writes the parts of a table as the protocol's messages.
 
 #include <string_view>
 
@@ -11,11 +10,11 @@
 
 namespace baize::codec {
 
-void encode(const table::Table& table, const table::PlacedChip& placed, WorkMeter& work,
-            v1::Chip& out);
-// This is for a chip that was copied from its table, together with its texts and the zones.
+void encode(const table::Table& table, const table::PlacedChip& placed,
+            const table::ZoneContacts& contacts, v1::Chip& out);
+// This is for a chip that was copied from its table, together with its texts.
 void encode(const table::PlacedChip& placed, std::string_view owner, std::string_view tag,
-            const table::Zones& zones, WorkMeter& work, v1::Chip& out);
+            const table::ZoneContacts& contacts, v1::Chip& out);
 void encode(const table::Table& table, v1::Summary& out);
 // Counts the work of writing the summary.
 void count_summary(const table::Table& table, WorkMeter& work);
@@ -27,7 +26,7 @@ void encode(const table::Tally& tally, v1::Counts& out);
 void encode(table::ZoneNumber zone, const table::Total& total, v1::ZoneTotal& out);
 void encode(const table::OwnerTotal& row, v1::OwnerTotal& out);
 void encode(const table::Allowance& allowance, std::uint64_t stake, v1::Allowance& out);
-void encode_contacts(const table::Zones& zones, const geometry::Circle& chip, WorkMeter& work,
-                     google::protobuf::RepeatedPtrField<v1::ZoneContact>& out);
+void encode(const table::ZoneContacts& contacts,
+            google::protobuf::RepeatedPtrField<v1::ZoneContact>& out);
 
 }  // namespace baize::codec

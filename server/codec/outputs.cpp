@@ -15,7 +15,7 @@ class ChipLists {
 
   template <typename Chips, typename Entry>
   bool write(const Chips& chips, google::protobuf::RepeatedPtrField<Entry>& out) {
-    for (const table::PlacedChip& chip : chips) {
+    for (const auto& chip : chips) {
       Entry& entry = *out.Add();
       fill(chip, entry);
       min_bytes_ += 4 + 6 * static_cast<std::size_t>(entry.contacts_size());
@@ -25,18 +25,27 @@ class ChipLists {
   }
 
  private:
-  void fill(const table::PlacedChip& placed, v1::Chip& out) { encode(table_, placed, work_, out); }
+  table::ZoneContacts find_contacts(const table::PlacedChip& placed) const {
+    WorkMeter uncounted;
+    return table_.zones().contacts(placed.circle, uncounted);
+  }
 
-  void fill(const table::PlacedChip& placed, v1::Reassignment& out) {
+  void fill(const table::LandedChip& landed, v1::Chip& out) const {
+    encode(table_, landed, landed.contacts, out);
+  }
+
+  void fill(const table::PlacedChip& placed, v1::Chip& out) const {
+    encode(table_, placed, find_contacts(placed), out);
+  }
+
+  void fill(const table::PlacedChip& placed, v1::Reassignment& out) const {
     out.set_id(placed.chip.id);
     out.set_zone(to_integer(placed.chip.zone));
-    encode_contacts(table_.zones(), placed.circle, work_, *out.mutable_contacts());
+    encode(find_contacts(placed), *out.mutable_contacts());
   }
 
   const table::Table& table_;
   const Limits& limits_;
-  // The command's check has counted this work already.
-  WorkMeter work_;
   std::size_t min_bytes_ = 0;
 };
 

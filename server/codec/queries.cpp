@@ -62,7 +62,8 @@ void write_chip_page(const Query& query, const table::Found& found, std::size_t 
       break;
     }
     v1::Chip& chip = *page.add_chips();
-    encode(table, table.placed(slot), work, chip);
+    encode(table, table.placed(slot), table.zones().contacts(table.pile().circle(slot), work),
+           chip);
     bytes += chip.ByteSizeLong();
     work.encode(1);
     work.scan(8 * static_cast<std::size_t>(chip.contacts_size()));

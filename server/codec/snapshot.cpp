@@ -59,7 +59,8 @@ std::string SnapshotEncoder::next_part() {
     const std::string_view owner = take_text(sizes_[next_chip_].owner);
     const std::string_view tag = take_text(sizes_[next_chip_].tag);
     v1::Chip& chip = *part.add_chips();
-    encode(chips_[next_chip_], owner, tag, zones_, counted_earlier, chip);
+    encode(chips_[next_chip_], owner, tag,
+           zones_.contacts(chips_[next_chip_].circle, counted_earlier), chip);
     bytes += chip.ByteSizeLong();
   }
   part.set_last(next_chip_ == chips_.size());

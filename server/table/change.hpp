@@ -25,6 +25,11 @@ struct PlacedChip {
   coverage::State state;
 };
 
+// A chip that was moved or dropped. Its contacts are kept from the check, which had to find them.
+struct LandedChip : PlacedChip {
+  ZoneContacts contacts;
+};
+
 // What a command's sender is told besides its effect. The check works this out on its way.
 struct Report {
   struct EarlierAllowance {
@@ -67,8 +72,8 @@ struct Change {
 
   // These three hold chips in the state that they have after the whole command.
   std::vector<PlacedChip> uncovered;
-  std::vector<PlacedChip> moved;
-  boost::container::small_vector<PlacedChip, 1> dropped;
+  std::vector<LandedChip> moved;
+  boost::container::small_vector<LandedChip, 1> dropped;
 
   // These two hold the ids of chips that were visible before and have a new visible state.
   std::vector<std::uint64_t> exposed;

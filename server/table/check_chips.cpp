@@ -105,10 +105,9 @@ class ChipsCheck {
     const Slot slot = claim(move.id, field.child("id"));
     require_own(slot, field.child("id"));
     if (!move.to) refuse(Code::kInvalidArgument, "is missing", field.child("to"));
-    const geometry::Circle circle =
-        place(*move.to, table_.pile().circle(slot).radius, field.child("to"));
-    plan_.moves.push_back({slot, circle, assign(circle)});
-    check_crowd(circle, field);
+    plan_.moves.push_back(
+        {slot, place(*move.to, table_.pile().circle(slot).radius, field.child("to"))});
+    check_crowd(plan_.moves.back().landing.circle, field);
   }
 
   void check_drop(const input::Drop& drop, const Field& field) {
@@ -116,24 +115,22 @@ class ChipsCheck {
     require_at_most(value_ += drop.value, kMaxValue, "for a table's value", field.child("value"));
     require_at_most(drop.owner.size(), limits_.text_bytes, "bytes", field.child("owner"));
     require_at_most(drop.tag.size(), limits_.text_bytes, "bytes", field.child("tag"));
-    Plan::Drop planned{{}, drop.value, drop.owner, drop.tag, kNoZone, drop.zone.has_value()};
+    Plan::Drop planned{{}, drop.value, drop.owner, drop.tag, drop.zone.has_value()};
     if (player_ != nullptr)
       planned.owner = owner(drop.owner.empty() ? *player_ : drop.owner, field);
     if (drop.zone) {
       require_right(settings_.players.may_throw, "throw chips", field.child("zone"));
       const Zone& zone = find_zone(table_.zones(), *drop.zone, field.child("zone"));
-      planned.circle = aim(zone, radius(drop, field), field.child("zone"));
-      planned.zone = zone.number;
+      planned.landing = aim(zone, radius(drop, field), field.child("zone"));
     } else {
       if (!drop.at)
         refuse(Code::kInvalidArgument, "is missing, and so is a zone to throw into",
                field.child("at"));
       require_right(settings_.players.may_place, "place chips", field.child("at"));
-      planned.circle = place(*drop.at, radius(drop, field), field.child("at"));
-      planned.zone = assign(planned.circle);
+      planned.landing = place(*drop.at, radius(drop, field), field.child("at"));
     }
-    check_crowd(planned.circle, field);
-    plan_.drops.push_back(planned);
+    check_crowd(planned.landing.circle, field);
+    plan_.drops.push_back(std::move(planned));
   }
 
   geometry::Length radius(const input::Drop& drop, const Field& parent) const {
@@ -167,30 +164,22 @@ class ChipsCheck {
     return found->second;
   }
 
-  geometry::Circle place(input::Point point, geometry::Length radius, const Field& field) const {
+  Landing place(input::Point point, geometry::Length radius, const Field& field) const {
     const geometry::Point center = read_point(point, field);
     if (!settings_.is_in_bounds(center, work_))
       refuse(Code::kOutOfBounds, "is outside the table's bounds", field);
-    return {center.x, center.y, radius};
+    return table_.zones().locate({center.x, center.y, radius}, work_);
   }
 
-  // The zones are searched once more when the chip's update is written, and that is counted too.
-  ZoneNumber assign(const geometry::Circle& circle) {
-    WorkMeter search;
-    const ZoneNumber zone = table_.zones().assign(circle, search);
-    work_.add(search, 2);
-    return zone;
-  }
-
-  geometry::Circle aim(const Zone& zone, geometry::Length radius, const Field& field) {
-    const std::optional<geometry::Circle> spot = thrower_.aim(zone, radius);
+  Landing aim(const Zone& zone, geometry::Length radius, const Field& field) {
+    std::optional<Landing> spot = thrower_.aim(zone, radius);
     if (!spot) {
       refuse(Code::kNoSpot,
              "a chip of radius " + to_text(radius) + " finds no spot that counts for zone \"" +
                  zone.name + "\"",
              field);
     }
-    return *spot;
+    return std::move(*spot);
   }
 
   void require_right(bool is_granted, const char* action, const Field& field) const {
@@ -277,8 +266,8 @@ class ChipsCheck {
       for (const geometry::Circle& other : earlier) work_.meet(touches(other, circle) ? 1 : 0);
       if (earlier.empty() || earlier.back() != circle) earlier.push_back(circle);
     };
-    for (const Plan::Move& move : plan_.moves) land(move.circle);
-    for (const Plan::Drop& drop : plan_.drops) land(drop.circle);
+    for (const Plan::Move& move : plan_.moves) land(move.landing.circle);
+    for (const Plan::Drop& drop : plan_.drops) land(drop.landing.circle);
   }
 
   // Nothing that players have done may keep a dealer from sweeping. So the crowd limit binds a
@@ -307,6 +296,12 @@ class ChipsCheck {
     require_within_cap(work_, field);
     if (!plan_.repair) refuse_crowd("would uncover a chip that meets", field);
     work_.meet(kMetByLanding * plan_.repair->patch.chips.size());
+    // The update will need the contacts of the chips that come to light, which among large polygons
+    // can cost more than all the rest.
+    if (player_ == nullptr || table_.zones().points() == 0) return;
+    for (const coverage::Patch::Chip& chip : plan_.repair->patch.chips) {
+      if (!work_.is_over()) table_.zones().contacts(chip.circle, work_);
+    }
   }
 
   [[noreturn]] void refuse_crowd(const std::string& verb, const Field& field) const {

@@ -136,9 +136,8 @@ class BreachSearch {
     const std::span<const StakeChange> changed(first, last);
     for (const StakeChange& other : changed) check_rival(other.zone, other.after());
 
-    const std::optional<Label> owner = table_.chips().labels().find(change.owner);
-    if (!owner) return;
-    const std::span<const Stakes::Stake> stakes = table_.stakes().of(*owner);
+    if (!change.label) return;
+    const std::span<const Stakes::Stake> stakes = table_.stakes().of(*change.label);
     work_.scan(2 * (stakes.size() + changed.size()));
     for (const Stakes::Stake& stake : stakes) {
       if (!std::ranges::binary_search(changed, stake.zone, {}, &StakeChange::zone))

@@ -9,7 +9,6 @@
 
 #include "base/work_meter.hpp"
 #include "coverage/repair.hpp"
-#include "geometry/shapes.hpp"
 #include "table/change.hpp"
 #include "table/chips.hpp"
 #include "table/game.hpp"
@@ -22,17 +21,14 @@ namespace baize::table {
 struct Plan {
   struct Move {
     Slot slot;
-    geometry::Circle circle;
-    // This is the zone that the chip will count for.
-    ZoneNumber zone;
+    Landing landing;
   };
   struct Drop {
-    geometry::Circle circle;
+    Landing landing;
     std::uint64_t value;
     std::string_view owner;
     std::string_view tag;
-    ZoneNumber zone;
-    // If the chip was thrown, the zone's draw budget may override the spot.
+    // If the chip was thrown, its zone's draw budget may override the landing.
     bool is_thrown;
   };
   struct ZoneEdit {

@@ -91,9 +91,9 @@ void check_crowd_share(const Table& table, const Plan& plan, const Context& cont
                        const Field& change) {
   const CrowdShare share(table, context);
   for (std::size_t index = 0; index < plan.moves.size(); ++index)
-    share.check(plan.moves[index].circle, 0, change.child("moves", index));
+    share.check(plan.moves[index].landing.circle, 0, change.child("moves", index));
   for (std::size_t index = 0; index < plan.drops.size(); ++index)
-    share.check(plan.drops[index].circle, 0, change.child("drops", index));
+    share.check(plan.drops[index].landing.circle, 0, change.child("drops", index));
   if (!plan.repair) return;
 
   // A crowd could also be built in layers, each hidden under a lid, and then uncovered.

@@ -23,7 +23,7 @@ class Table::Run {
         transitions_(table.transitions_),
         change_(change) {}
 
-  void change_chips(const Plan& plan) {
+  void change_chips(Plan& plan) {
     BAIZE_ASSERT(plan.repair.has_value() == (!plan.removed.empty() || !plan.moves.empty()));
     if (plan.clears) clear();
     if (!plan.removed.empty()) remove(plan.removed);
@@ -31,17 +31,19 @@ class Table::Run {
     first_landed_ = chips_.end();
     if (plan.repair) pile_.remove(*plan.repair, transitions_);
 
-    for (const Plan::Move& move : plan.moves) land(chips_.lift(move.slot), move.circle, move.zone);
-    const Slot first_dropped = chips_.end();
-    for (const Plan::Drop& planned : plan.drops) drop(planned, plan.work);
+    for (const Plan::Move& move : plan.moves) land(chips_.lift(move.slot), move.landing);
+    for (Plan::Drop& planned : plan.drops) drop(planned, plan.work);
     apply_transitions(transitions_.size());
 
     report_new_states();
     change_.dropped.reserve(plan.drops.size());
-    for (Slot slot = first_landed_; slot < first_dropped; ++slot)
-      change_.moved.push_back(table_.placed(slot));
-    for (Slot slot = first_dropped; slot < chips_.end(); ++slot)
-      change_.dropped.push_back(table_.placed(slot));
+    Slot slot = first_landed_;
+    const auto report_next = [&](Landing& landing, auto& list) {
+      list.push_back({table_.placed(slot), std::move(landing.contacts)});
+      ++slot;
+    };
+    for (Plan::Move& move : plan.moves) report_next(move.landing, change_.moved);
+    for (Plan::Drop& planned : plan.drops) report_next(planned.landing, change_.dropped);
     report_burials();
   }
 
@@ -111,25 +113,25 @@ class Table::Run {
     }
   }
 
-  void drop(const Plan::Drop& drop, WorkMeter* work) {
+  void drop(Plan::Drop& drop, WorkMeter* work) {
     const Slot slot = chips_.add(drop.value, drop.owner, drop.tag);
     // A draw budget must know which chips the drop before this one has buried.
     if (!table_.draw_budgets_.empty()) apply_transitions(transitions_.size());
     const std::optional<geometry::Circle> target = budget_target(drop);
-    const geometry::Circle circle = target.value_or(drop.circle);
+    if (target) drop.landing = table_.zones_.locate(*target, work != nullptr ? *work : uncounted_);
     // The check counted the chips at the spot that the throw was aimed at, and not those here.
     if (target && work != nullptr) {
       WorkMeter search;
-      work->meet(pile_.count_touching(circle, chips_.size(), search));
+      work->meet(pile_.count_touching(*target, chips_.size(), search));
     }
-    land(slot, circle, drop.zone);
+    land(slot, drop.landing);
   }
 
   // Gives the chip that a throw must land on, if its zone's draw budget is used up. That chip
   // counts for the same zone, but may lie outside of bounds that were set after it landed.
   std::optional<geometry::Circle> budget_target(const Plan::Drop& drop) {
     if (!drop.is_thrown) return std::nullopt;
-    const auto z = table_.draw_budgets_.target(drop.zone, drop.circle.radius);
+    const auto z = table_.draw_budgets_.target(drop.landing.zone, drop.landing.circle.radius);
     if (!z) return std::nullopt;
     const geometry::Circle& circle = pile_.circle(chips_.first_from(*z));
     if (!table_.game_.settings.is_in_bounds(circle.center(), uncounted_)) return std::nullopt;
@@ -137,10 +139,10 @@ class Table::Run {
   }
 
   // Puts a chip that was moved or dropped on top of the pile.
-  void land(Slot slot, const geometry::Circle& circle, ZoneNumber zone) {
-    chips_[slot].zone = zone;
+  void land(Slot slot, const Landing& landing) {
+    chips_[slot].zone = landing.zone;
     const std::size_t of_earlier_chip = transitions_.size();
-    const Slot slot_in_pile = pile_.drop(circle, transitions_);
+    const Slot slot_in_pile = pile_.drop(landing.circle, transitions_);
     BAIZE_ASSERT(slot_in_pile == slot);
     count(slot);
     // The chips whose state a drop changes are seldom in the processor's cache. So they are fetched
@@ -206,7 +208,7 @@ class Table::Run {
     const ZoneContacts old_contacts = before.contacts(circle, uncounted_);
     const ZoneContacts new_contacts = after.contacts(circle, uncounted_);
     if (old_contacts.empty() && new_contacts.empty()) return;
-    const ZoneNumber zone = table_.zones_.assign(circle, uncounted_);
+    const ZoneNumber zone = table_.zones_.locate(circle, uncounted_).zone;
     if (zone == chips_[slot].zone && old_contacts == new_contacts) return;
 
     uncount(slot);

@@ -38,7 +38,7 @@ StakeChanges::StakeChanges(const Table& table, const Plan& plan, const Context& 
   context.work.meet(in_zones_.size());
   merge(in_zones_);
   for (StakeChange& change : in_zones_) {
-    const std::optional<Label> label = table.chips().labels().find(change.owner);
+    const std::optional<Label>& label = change.label = table.chips().labels().find(change.owner);
     if (label) change.before = table.stakes().of(*label, change.zone);
 
     if (on_table_.empty() || on_table_.back().owner != change.owner) {
@@ -59,7 +59,7 @@ void StakeChanges::list_steps(const Table& table, const Plan& plan, const Contex
   for (std::size_t index = 0; index < plan.drops.size(); ++index) {
     const Plan::Drop& drop = plan.drops[index];
     in_zones_.push_back({.owner = drop.owner,
-                         .zone = drop.zone,
+                         .zone = drop.landing.zone,
                          .added = {1, drop.value},
                          .step = {Step::Kind::kDrop, index}});
   }
@@ -68,10 +68,10 @@ void StakeChanges::list_steps(const Table& table, const Plan& plan, const Contex
     const std::string_view owner = table.chips().labels().text(chip.owner);
     const Total moved{1, chip.value};
     const Step step{Step::Kind::kMove, index};
-    if (chip.zone == plan.moves[index].zone) continue;
+    const ZoneNumber zone = plan.moves[index].landing.zone;
+    if (chip.zone == zone) continue;
     in_zones_.push_back({.owner = owner, .zone = chip.zone, .removed = moved, .step = step});
-    in_zones_.push_back(
-        {.owner = owner, .zone = plan.moves[index].zone, .added = moved, .step = step});
+    in_zones_.push_back({.owner = owner, .zone = zone, .added = moved, .step = step});
   }
   if (!plan.clears && plan.removed.empty()) return;
 

@@ -36,6 +36,8 @@ struct StakeChange {
   // This is the first step that touches the stake, in the order of Step::Kind.
   Step step{};
   Total before{};
+  // This is set if the owner has chips on the table.
+  std::optional<Label> label{};
 
   Total after() const {
     Total total = before;

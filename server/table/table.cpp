@@ -19,7 +19,7 @@ Table::Table(Contents contents)
   pile_ = coverage::Pile(contents.circles);
   WorkMeter work;
   for (Slot slot{}; slot < chips_.end(); ++slot) {
-    chips_[slot].zone = zones_.assign(pile_.circle(slot), work);
+    chips_[slot].zone = zones_.locate(pile_.circle(slot), work).zone;
     stakes_.add(chips_[slot]);
     tally_.add(chips_[slot], pile_.circle(slot), pile_.state(slot));
   }

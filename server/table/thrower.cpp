@@ -16,15 +16,14 @@ constexpr std::uint64_t kMaxSearchWork = 20'000;
 
 }  // namespace
 
-std::optional<Circle> Thrower::aim(const Zone& zone, Length radius) {
+std::optional<Landing> Thrower::aim(const Zone& zone, Length radius) {
   if (!zone.is_stack) {
     WorkMeter search(kMaxSearchWork);
-    const std::optional<Circle> spot = scatter(zone, spots(zone, radius), search);
+    std::optional<Landing> spot = scatter(zone, spots(zone, radius), search);
     work_.add(search);
     if (spot) return spot;
   }
-  const Circle centered{zone.center.x, zone.center.y, radius};
-  return counts(centered, zone, work_) ? std::optional(centered) : std::nullopt;
+  return try_spot({zone.center.x, zone.center.y, radius}, zone, work_);
 }
 
 Spots& Thrower::spots(const Zone& zone, Length radius) {
@@ -36,11 +35,11 @@ Spots& Thrower::spots(const Zone& zone, Length radius) {
 }
 
 // Drawing again until a spot counts leaves the spots that do count evenly likely.
-std::optional<Circle> Thrower::scatter(const Zone& zone, Spots& spots, WorkMeter& search) {
+std::optional<Landing> Thrower::scatter(const Zone& zone, Spots& spots, WorkMeter& search) {
   for (int tries = 0; tries < kTries && !spots.empty() && !search.is_over();) {
     const std::optional<Circle> chip = spots.draw(random_, search);
     if (!chip) continue;
-    if (counts(*chip, zone, search)) return chip;
+    if (std::optional<Landing> spot = try_spot(*chip, zone, search)) return spot;
     ++tries;
   }
   // The command's next throw need not repeat the search.
@@ -48,9 +47,12 @@ std::optional<Circle> Thrower::scatter(const Zone& zone, Spots& spots, WorkMeter
   return std::nullopt;
 }
 
-bool Thrower::counts(const Circle& chip, const Zone& zone, WorkMeter& work) const {
-  return table_.game().settings.is_in_bounds(chip.center(), work) &&
-         table_.zones().assign(chip, work) == zone.number;
+std::optional<Landing> Thrower::try_spot(const Circle& chip, const Zone& zone,
+                                         WorkMeter& work) const {
+  if (!table_.game().settings.is_in_bounds(chip.center(), work)) return std::nullopt;
+  Landing landing = table_.zones().locate(chip, work);
+  if (landing.zone != zone.number) return std::nullopt;
+  return landing;
 }
 
 }  // namespace baize::table

@@ -18,12 +18,14 @@ class Thrower {
       : table_(table), random_(random), work_(work) {}
 
   // Gives a spot within the table's bounds that counts for the zone, if it finds one.
-  std::optional<geometry::Circle> aim(const Zone& zone, geometry::Length radius);
+  std::optional<Landing> aim(const Zone& zone, geometry::Length radius);
 
  private:
   Spots& spots(const Zone& zone, geometry::Length radius);
-  std::optional<geometry::Circle> scatter(const Zone& zone, Spots& spots, WorkMeter& search);
-  bool counts(const geometry::Circle& chip, const Zone& zone, WorkMeter& work) const;
+  std::optional<Landing> scatter(const Zone& zone, Spots& spots, WorkMeter& search);
+  // Gives nothing unless the chip is within the bounds and counts for the zone.
+  std::optional<Landing> try_spot(const geometry::Circle& chip, const Zone& zone,
+                                  WorkMeter& work) const;
 
   const Table& table_;
   Random& random_;

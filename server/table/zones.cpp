@@ -97,9 +97,10 @@ ZoneContacts Zones::contacts(const geometry::Circle& chip, WorkMeter& work) cons
   return found;
 }
 
-ZoneNumber Zones::assign(const geometry::Circle& chip, WorkMeter& work) const {
+Landing Zones::locate(const geometry::Circle& chip, WorkMeter& work) const {
+  Landing landing{chip, kNoZone, contacts(chip, work)};
   const Zone* best = nullptr;
-  for (const auto& [number, contact] : contacts(chip, work)) {
+  for (const auto& [number, contact] : landing.contacts) {
     const Zone& zone = zones_[position(number)];
     if (contact < zone.accepts) continue;
     if (best == nullptr || zone.priority > best->priority ||
@@ -107,7 +108,8 @@ ZoneNumber Zones::assign(const geometry::Circle& chip, WorkMeter& work) const {
       best = &zone;
     }
   }
-  return best == nullptr ? kNoZone : best->number;
+  if (best != nullptr) landing.zone = best->number;
+  return landing;
 }
 
 }  // namespace baize::table

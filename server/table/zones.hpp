@@ -53,7 +53,15 @@ struct ZoneContact {
 
   bool operator==(const ZoneContact&) const = default;
 };
-using ZoneContacts = boost::container::small_vector<ZoneContact, 8>;
+using ZoneContacts = boost::container::small_vector<ZoneContact, 4>;
+
+// Where a chip lies among the zones.
+struct Landing {
+  geometry::Circle circle;
+  // This is the zone that it counts for.
+  ZoneNumber zone = kNoZone;
+  ZoneContacts contacts;
+};
 
 // A table's zones, by rising number. They are indexed by name and by place. One thread at a time
 // may use them, even through the const members.
@@ -79,8 +87,8 @@ class Zones {
 
   // Gives the zones that the chip touches, by rising number.
   ZoneContacts contacts(const geometry::Circle& chip, WorkMeter& work) const;
-  // Finds the zone that the chip counts for.
-  ZoneNumber assign(const geometry::Circle& chip, WorkMeter& work) const;
+  // Also finds the zone that the chip counts for.
+  Landing locate(const geometry::Circle& chip, WorkMeter& work) const;
 
  private:
   ZoneNumber lowest_free_number() const;

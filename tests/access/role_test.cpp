@@ -21,6 +21,10 @@ const std::map<std::string, Rule> kRules{
     {"remove_zones", {v1::ROLE_DEALER, true, "table: 't' remove_zones { names: 'a' }"}},
     {"open_round", {v1::ROLE_DEALER, true, "table: 't' open_round {}"}},
     {"seal", {v1::ROLE_DEALER, true, "table: 't' seal {}"}},
+    {"replace_settings", {v1::ROLE_DEALER, true, "table: 't' replace_settings {}"}},
+    {"grant_allowances",
+     {v1::ROLE_DEALER, true, "table: 't' conditions { round: 1 } grant_allowances {}"}},
+    {"get_allowance", {v1::ROLE_WATCHER, true, "table: 't' get_allowance { owner: 'ann' }"}},
     {"get_summary", {v1::ROLE_WATCHER, true, "table: 't' get_summary {}"}},
     {"list_chips", {v1::ROLE_WATCHER, true, "table: 't' list_chips {}"}},
     {"hit", {v1::ROLE_WATCHER, true, "table: 't' hit { probe { circle {} } }"}},
@@ -36,7 +40,7 @@ const std::map<std::string, Rule> kRules{
 void check_rule(const std::string& body, const Rule& rule, v1::Role role, const std::string& name,
                 bool is_covered) {
   SCOPED_TRACE(name + " sends " + body + (is_covered ? "" : " beyond the token's tables"));
-  Casino casino;
+  Casino casino({}, "allowances: true");
   const std::string token = token_for(name, "ann", is_covered ? R"(["t*"])" : R"(["u*"])");
   Guest guest(casino.server, token);
   ASSERT_EQ(guest.terms.role(), role);

@@ -17,5 +17,5 @@ foreach(name load journal)
   target_link_libraries(${name}-bench
     PRIVATE baize_bench_server baize_client baize_coverage fmt::fmt Threads::Threads)
 endforeach()
-add_executable(hard-bench hard_bench.cpp)
-target_link_libraries(hard-bench PRIVATE baize_codec fmt::fmt)
+add_executable(hard-bench hard_bench.cpp overheads.cpp)
+target_link_libraries(hard-bench PRIVATE baize_service fmt::fmt)

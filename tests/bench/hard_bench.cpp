@@ -1,22 +1,19 @@
 // Times the piles and commands that are hardest on a table, each at its usual size and at ten times
-// that, through the same check and run as the server's. It fails if a cost grows past its bound.
+// that, through the same check and run as the server's. It also times what zones and house rules
+// add to a command. It fails if a cost passes its bound.
 
 #include <fmt/core.h>
 
 #include <cmath>
-#include <ctime>
 #include <functional>
 #include <numbers>
 #include <random>
 #include <string_view>
 #include <vector>
 
-#include "codec/commands.hpp"
-#include "codec/facts.hpp"
-#include "codec/outputs.hpp"
 #include "felt.hpp"
-#include "table/check.hpp"
-#include "table/table.hpp"
+#include "overheads.hpp"
+#include "timed_table.hpp"
 
 namespace baize::bench {
 namespace {
@@ -25,95 +22,6 @@ using geometry::Circle;
 using geometry::Length;
 
 constexpr Length kUnit = 10'000;
-
-// A table, and the CPU time that its commands have taken.
-class Bench {
- public:
-  void drop(const std::vector<Circle>& chips) {
-    for (std::size_t first = 0; first < chips.size(); first += kBatch) {
-      v1::Request request;
-      for (std::size_t index = first; index < std::min(first + kBatch, chips.size()); ++index) {
-        v1::Drop& drop = *request.mutable_change()->add_drops();
-        set_point(chips[index], *drop.mutable_at());
-        drop.set_radius(geometry::to_units(chips[index].radius));
-      }
-      run(request);
-    }
-  }
-
-  void remove(std::uint64_t id) {
-    v1::Request request;
-    request.mutable_change()->mutable_remove()->add_ids(id);
-    run(request);
-  }
-
-  void move(std::uint64_t id, const Circle& to) {
-    v1::Request request;
-    v1::Move& move = *request.mutable_change()->add_moves();
-    move.set_id(id);
-    set_point(to, *move.mutable_to());
-    run(request);
-  }
-
-  void sweep(const std::string& zone) {
-    v1::Request request;
-    request.mutable_change()->mutable_remove()->mutable_matching()->set_zone(zone);
-    run(request);
-  }
-
-  // Tiles a square at the origin with zones, named by their numbers from 0.
-  void set_zones(int across, double side) {
-    v1::Request request;
-    for (int index = 0; index < across * across; ++index) {
-      v1::Zone& zone = *request.mutable_set_zones()->add_zones();
-      zone.set_name(std::to_string(index));
-      const int row = index / across;
-      v1::Rect& rect = *zone.mutable_shape()->mutable_rect();
-      rect.set_x(side / across * (index % across));
-      rect.set_y(side / across * row);
-      rect.set_width(side / across);
-      rect.set_height(side / across);
-    }
-    run(request);
-  }
-
-  std::uint64_t last_id() const { return table_.chips().counters().last_id; }
-
-  // Microseconds since the last call, for each of `count` things.
-  double lap(std::size_t count = 1) {
-    return std::exchange(seconds_, 0) * 1e6 / static_cast<double>(count);
-  }
-
- private:
-  static constexpr std::size_t kBatch = 100;
-
-  static void set_point(const Circle& chip, v1::Point& point) {
-    point.set_x(geometry::to_units(chip.x));
-    point.set_y(geometry::to_units(chip.y));
-  }
-
-  void run(const v1::Request& request) {
-    const std::clock_t start = std::clock();
-    {
-      google::protobuf::Arena arena;
-      using google::protobuf::Arena;
-      const table::Command command =
-          request.has_change() ? codec::decode_change(request) : codec::decode_set_zones(request);
-      WorkMeter work;
-      const table::Change change =
-          table_.run(table::check(table_, command, {limits_, 0, random_, work}), 0);
-      codec::encode_update(table_, change, limits_, *Arena::CreateMessage<v1::Update>(&arena));
-      codec::encode_fact(table_, change, *Arena::CreateMessage<stored::Fact>(&arena));
-      codec::encode_result(change, limits_, *Arena::CreateMessage<v1::ChangeResult>(&arena));
-    }
-    seconds_ += static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
-  }
-
-  codec::Limits limits_;
-  table::Random random_{1};
-  table::Table table_;
-  double seconds_ = 0;
-};
 
 std::vector<Circle> make(std::size_t count, const std::function<Circle(Length)>& chip) {
   std::vector<Circle> chips;
@@ -157,13 +65,13 @@ std::vector<Circle> mixed(std::size_t count) {
 
 template <std::vector<Circle> (*Pile)(std::size_t)>
 double time_drops(std::size_t count) {
-  Bench bench;
+  TimedTable bench;
   bench.drop(Pile(count));
   return bench.lap(count);
 }
 
-Bench piled(const std::vector<Circle>& chips) {
-  Bench bench;
+TimedTable piled(const std::vector<Circle>& chips) {
+  TimedTable bench;
   bench.drop(chips);
   bench.lap();
   return bench;
@@ -172,41 +80,41 @@ Bench piled(const std::vector<Circle>& chips) {
 constexpr std::size_t kRepeats = 2'000;
 
 double remove_tops(const std::vector<Circle>& chips) {
-  Bench bench = piled(chips);
+  TimedTable bench = piled(chips);
   for (std::size_t index = 0; index < kRepeats; ++index) bench.remove(bench.last_id() - index);
   return bench.lap(kRepeats);
 }
 
 double move_top(std::size_t count) {
-  Bench bench = piled(scatter(count, 20, 1));
+  TimedTable bench = piled(scatter(count, 20, 1));
   for (const Circle& spot : scatter(kRepeats, 20, 2)) bench.move(bench.last_id(), spot);
   return bench.lap(kRepeats);
 }
 
 double lift_lid(std::vector<Circle> chips, const Circle& lid) {
   chips.push_back(lid);
-  Bench bench = piled(chips);
+  TimedTable bench = piled(chips);
   bench.remove(bench.last_id());
   return bench.lap(chips.size());
 }
 
 double sweep_zone(std::size_t count) {
-  Bench bench = piled(scatter(count, 20, 1));
-  bench.set_zones(2, 20);
+  TimedTable bench = piled(scatter(count, 20, 1));
+  bench.run(tile(2, 20));
   bench.lap();
   bench.sweep("0");
   return bench.lap(count);
 }
 
 double set_zones(std::size_t count, int across) {
-  Bench bench = piled(scatter(count, 100, 1));
-  bench.set_zones(across, 100);
+  TimedTable bench = piled(scatter(count, 100, 1));
+  bench.run(tile(across, 100));
   return bench.lap(count);
 }
 
 double drop_on_zones(std::size_t count) {
-  Bench bench;
-  bench.set_zones(32, 100);
+  TimedTable bench;
+  bench.run(tile(32, 100));
   bench.lap();
   bench.drop(scatter(count, 100, 1));
   return bench.lap(count);
@@ -272,6 +180,18 @@ bool run_cases(std::string_view wanted) {
     fmt::print("{:<34}{:<20}{:>8}{:>10.2f}{:>12.2f}{:>8.1f}{:>7}{}\n", one.name, one.unit,
                one.usual, usual, large, large / usual, one.bound, is_within ? "" : "  EXCEEDED");
     std::fflush(stdout);
+    holds &= is_within;
+    has_run = true;
+  }
+
+  fmt::print("\n{:<34}{:>16}{:>10}{:>8}{:>7}\n", "overhead", "CPU µs without", "with", "ratio",
+             "bound");
+  for (const Overhead& one : overheads()) {
+    if (std::string_view(one.name).find(wanted) == std::string_view::npos) continue;
+    const auto [without, with] = one.measure();
+    const bool is_within = with <= one.bound * without;
+    fmt::print("{:<34}{:>16.2f}{:>10.2f}{:>8.2f}{:>7}{}\n", one.name, without, with, with / without,
+               one.bound, is_within ? "" : "  EXCEEDED");
     holds &= is_within;
     has_run = true;
   }

@@ -236,6 +236,30 @@ def test_a_cursor_from_after_the_backup_gets_a_snapshot(baize, server, store, tm
     assert catch_up() == cursors[-1]
 
 
+def test_allowances_outlast_a_kill_and_lapse_in_a_restore(server, store, tmp_path):
+    def call(**request):
+        with baize_client.Client(server.address, PATIENCE) as client:
+            return client.call(table="rich", **request)
+
+    def allowance(owner):
+        return call(get_allowance={"owner": owner}).allowance.value
+
+    def grant(owner):
+        call(conditions={"round": 1}, grant_allowances={"grants": [{"owner": owner, "value": 50}]})
+
+    call(create_table={"settings": {"allowances": True}})
+    grant("ann")
+    copy = back_up(store, tmp_path / "copy")
+    server.kill()
+    server.start()
+    assert allowance("ann") == 50
+    restore(server, store, copy)
+    assert allowance("ann") == 0
+    grant("bob")
+    server.restart()
+    assert (allowance("ann"), allowance("bob")) == (0, 50)
+
+
 def test_a_backup_beside_the_old_log_is_refused(baize, server, store, tmp_path):
     copy = back_up(store, tmp_path / "copy")
     baize("place", "t", 0, 0, 1)

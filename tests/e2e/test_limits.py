@@ -95,6 +95,11 @@ def test_frame_before_hello(start, options, limit):
 
 
 # Each gives a command of size n.
+def polygon_zone(name, points):
+    ring = {"points": [{"x": index, "y": index % 2} for index in range(points)]}
+    return {"name": name, "shape": {"polygon": {"rings": [ring]}}}
+
+
 SIZES = {
     "drops": lambda n: {"change": {"drops": spread(n)}},
     "radius": lambda n: {"change": {"drops": [CHIP | {"radius": n}]}},
@@ -102,6 +107,9 @@ SIZES = {
     "tag": lambda n: {"change": {"drops": [CHIP | {"tag": "x" * n}]}},
     "note": lambda n: {"change": {}, "note": bytes(n)},
     "zones": lambda n: {"set_zones": {"zones": zones(range(n))}},
+    "points": lambda n: {"set_zones": {"zones": [polygon_zone("a", n)]}},
+    "all points": lambda n: {"set_zones": {"zones": [
+        polygon_zone("a", n - n // 2), polygon_zone("b", n // 2)]}},
 }
 
 
@@ -113,7 +121,9 @@ SIZES = {
     (None, "dealer", "value", MOST_VALUE),
     (None, "player", "tag", 64), ("--max-text-bytes", "player", "tag", 40),
     (None, "dealer", "note", 1024), ("--max-note-bytes", "dealer", "note", 7),
-    (None, "dealer", "zones", 1024), ("--max-zones", "dealer", "zones", 7)])
+    (None, "dealer", "zones", 1024), ("--max-zones", "dealer", "zones", 7),
+    (None, "dealer", "points", 1024), ("--max-shape-points", "dealer", "points", 7),
+    ("--max-table-points", "dealer", "all points", 7)])
 def test_size_of_a_command(start, option, role, size, limit):
     caller = start(*([option, limit] if option else [])).enter(role)
     past = limit + (0.0001 if size == "radius" else 1)

@@ -12,9 +12,11 @@ from pathlib import Path
 import interface
 import libraries
 import output
-import scenes
+import rule_scenes  # noqa: F401 (importing a file of scenes adds them to SCENES)
+import scenes  # noqa: F401
 from harness import program
 from processes import run, running_server
+from recording import SCENES, Recording
 from release import HERE, REPOSITORY, Release
 from schema import Schema
 from traffic import Player
@@ -66,23 +68,23 @@ def record_output(release, work):
 def record_traffic(release, schema, work):
     def record(scene):
         with Player(schema, new_folder(work)) as player:
-            recording = scenes.Recording(player)
+            recording = Recording(player)
             scene(recording)
             recording.stop()
         release.write_records(f"traffic/{scene.__name__}.jsonl", recording.steps)
         return recording.steps
 
     # A scene spends nearly all its time waiting for silence.
-    with ThreadPoolExecutor(len(scenes.SCENES)) as pool:
-        traffic = json.dumps(list(pool.map(record, scenes.SCENES)))
-    release.write_lines("scenes.txt", [scene.__name__ for scene in scenes.SCENES])
+    with ThreadPoolExecutor(len(SCENES)) as pool:
+        traffic = json.dumps(list(pool.map(record, SCENES)))
+    release.write_lines("scenes.txt", [scene.__name__ for scene in SCENES])
 
     bodies = schema.pool.FindMessageTypeByName("baize.v1.Request").oneofs_by_name["body"].fields
     codes = schema.pool.FindEnumTypeByName("baize.v1.Code").values
     missing = [item.name for item in [*bodies, *codes]
                if item.name not in UNRECORDED_CODES and f'"{item.name}"' not in traffic]
     if missing:
-        sys.exit(f"tests/releases/scenes.py has no scene with {', '.join(missing)}")
+        sys.exit(f"no scene in tests/releases has {', '.join(missing)}")
 
 
 def record_libraries(release, source, work):

@@ -93,6 +93,7 @@ Auditor::Try Auditor::on_try(v1::Request request, const std::string& player) {
 
 // A round belongs to one life of a table, so a claim that rests on a round is about that life.
 void Auditor::on_refusal(const Try& attempt, const v1::Reply& reply) {
+  if (is_for_house_rule(reply.refusal())) check_breach(*attempt.command, reply);
   const v1::Settles claim = reply.refusal().settles();
   if (claim == v1::SETTLES_NOTHING) return;
   require(attempt.command != nullptr, "only the refusal of a keyed command settles anything");
@@ -107,6 +108,15 @@ void Auditor::on_refusal(const Try& attempt, const v1::Reply& reply) {
   const bool is_about_round = code == v1::CODE_SEALED || code == v1::CODE_WRONG_ROUND;
   if (claim == v1::SETTLES_FOR_GOOD)
     attempt.command->ruled_out.insert(is_about_round ? reply.epoch() : 0);
+}
+
+void Auditor::check_breach(const Command& command, const v1::Reply& reply) {
+  const std::map<std::uint64_t, Model>& models = lives_.at(reply.epoch()).models;
+  const auto model = models.find(reply.sequence());
+  require(model != models.end() &&
+              is_tightest(reply.refusal(),
+                          model->second.breaches(command.request.change(), command.player)),
+          "no bet that fits is refused, and a refusal gives the true room");
 }
 
 void Auditor::on_accepted(const Command& command, const v1::Reply& reply) {
@@ -186,8 +196,8 @@ void Auditor::apply(const std::string& table, const stored::Key& key,
   require(result.has_value(), "an applied command is one that the model accepts");
   v1::ChangeResult stored;
   require(stored.ParseFromString(key.result()), "a remembered result can be decoded");
-  require(stored.removed_truncated() ? stored.removed_value() == result->removed_value()
-                                     : same(stored, *result),
+  const bool is_cut_short = stored.removed_truncated() || stored.stakes_truncated();
+  require(is_cut_short ? stored.removed_value() == result->removed_value() : same(stored, *result),
           "a command's result is the model's");
   if (life.model.throws_over_budget() > over_budget) ++events_["throw landed by the budget"];
   if (std::ranges::any_of(request.change().drops(), &v1::Drop::has_zone)) ++events_["throw landed"];
@@ -196,6 +206,11 @@ void Auditor::apply(const std::string& table, const stored::Key& key,
       std::ranges::any_of(result->removed(),
                           [&](const v1::OwnerTotal& row) { return row.owner() != command.player; }))
     ++events_["chip picked"];
+  if (request.has_replace_settings()) ++events_["settings replaced"];
+  if (life.model.settings().allowances() && !request.change().drops().empty() &&
+      !life.model.round().sealed())
+    ++events_["bet within an allowance"];
+  life.models.emplace(key.sequence(), life.model);
   life.table = table;
   life.is_deleted = request.has_delete_table();
   if (life.is_deleted) ++events_["table deleted"];

@@ -41,6 +41,8 @@ class Auditor {
     // One for each sequence number that is durable, from 1. That of a time limit's seal has no
     // name.
     std::vector<stored::Key> keys;
+    // The model as each command left it, by sequence number.
+    std::map<std::uint64_t, Model> models;
     // The highest sequence number that any client has been sent.
     std::uint64_t shown = 0;
     // What the first to see a sequence number saw of it.
@@ -89,7 +91,7 @@ class Auditor {
   Sending on_send(const std::string& table, Command* command);
   void on_result(const Sending& sending, const client::Result& result);
   Try on_try(v1::Request request, const std::string& player);
-  // Checks what the refusal claims to settle.
+  // Checks what the refusal claims to settle, and that a house rule which it names is broken.
   void on_refusal(const Try& attempt, const v1::Reply& reply);
 
   void on_durable(const store::Write& write, std::uint64_t time);
@@ -110,6 +112,7 @@ class Auditor {
   void seal_if_due(Life& life, std::uint64_t time);
   void on_update_sent(const v1::Update& update);
   void check_key_is_free(const std::string& table, const Command& command, const stored::Key& key);
+  void check_breach(const Command& command, const v1::Reply& reply);
   void on_accepted(const Command& command, const v1::Reply& reply);
   Life& show(std::uint64_t epoch, std::uint64_t sequence);
   void show_checksum(std::uint64_t epoch, std::uint64_t sequence, std::uint32_t checksum);

@@ -204,6 +204,7 @@ class Simulation {
       auditor_.check_table(table, live.emplace_back(before.look(table)));
       for (const Actor& actor : actors_) actor.check_mirror(table, live.back());
       check_seals(before, table);
+      check_allowances(before, table);
     }
     servers_->restart();
     for (std::size_t index = 0; index < tables_.size(); ++index) {
@@ -211,7 +212,19 @@ class Simulation {
       require(same(after.look(tables_[index]), live[index]),
               "a reloaded table equals the live one");
       check_seals(after, tables_[index]);
+      check_allowances(after, tables_[index]);
     }
+  }
+
+  void check_allowances(TestClient& client, const std::string& table) {
+    const Auditor::Life* life = auditor_.current(table);
+    if (life == nullptr || !life->model.settings().allowances()) return;
+    for (const char* owner : kOwners) {
+      require(same(client.call(client::get_allowance(table, owner)).allowance(),
+                   life->model.allowance(owner)),
+              "an allowance is what its grants and losses make of it");
+    }
+    ++events_["allowances compared"];
   }
 
   void check_seals(TestClient& client, const std::string& table) {

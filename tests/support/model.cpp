@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "coverage/pile.hpp"
+#include "geometry/center.hpp"
 #include "geometry/contact.hpp"
 
 namespace baize::tests {
@@ -16,28 +17,35 @@ geometry::Length steps(double units) {
   return static_cast<geometry::Length>(std::llround(units * 10'000));
 }
 
-geometry::Shape shape_of(const v1::Shape& shape) {
-  if (shape.has_circle()) {
-    const v1::Circle& circle = shape.circle();
-    return geometry::Circle{steps(circle.x()), steps(circle.y()), steps(circle.radius())};
-  }
-  const v1::Rect& rect = shape.rect();
-  return geometry::Rect{steps(rect.x()), steps(rect.y()), steps(rect.x() + rect.width()),
-                        steps(rect.y() + rect.height())};
-}
-
 template <typename Total>
 void count(const v1::Chip& chip, Total& total) {
   total.set_count(total.count() + 1);
   total.set_value(total.value() + chip.value());
 }
 
-v1::Point center_of(const v1::Shape& shape) {
+v1::Point center_of(const v1::Zone& zone) {
+  if (zone.has_center()) return zone.center();
+  const v1::Shape& shape = zone.shape();
   const v1::Rect& rect = shape.rect();
   v1::Point center;
   center.set_x(shape.has_circle() ? shape.circle().x() : rect.x() + rect.width() / 2);
   center.set_y(shape.has_circle() ? shape.circle().y() : rect.y() + rect.height() / 2);
   return center;
+}
+
+// A player's filter matches their own chips alone.
+v1::Change as_meant_by(v1::Change change, const std::string& player) {
+  if (!player.empty() && change.remove().has_matching() && !change.remove().matching().has_owner())
+    change.mutable_remove()->mutable_matching()->set_owner(player);
+  return change;
+}
+
+bool are_sound(const google::protobuf::RepeatedPtrField<v1::Zone>& zones) {
+  return std::ranges::all_of(zones, [&zones](const v1::Zone& zone) {
+    const auto allows_min = [&zone](std::uint64_t max) { return max == 0 || zone.min() <= max; };
+    return std::ranges::count(zones, zone.name(), &v1::Zone::name) == 1 && allows_min(zone.max()) &&
+           allows_min(zone.max_total());
+  });
 }
 
 geometry::Contact contact_with(const v1::Shape& shape, const v1::Point& center, double radius) {
@@ -48,6 +56,95 @@ geometry::Contact contact_with(const v1::Shape& shape, const v1::Point& center, 
 
 Model::Model() {
   round_.set_number(1);
+  set_settings({});
+}
+
+std::optional<v1::ChangeResult> Model::apply(const v1::Request& given, const Circumstances& now) {
+  v1::Request command = given;
+  if (given.has_change()) *command.mutable_change() = as_meant_by(given.change(), now.player);
+  if (!meets(command, now.player)) return {};
+  if (command.has_change()) {
+    if (!can(command.change(), !now.spots.empty()) || !may(command.change(), now.player) ||
+        !breaches(command.change(), now.player).empty()) {
+      return {};
+    }
+    return change(command.change(), now);
+  }
+  if (command.has_open_round()) return open(command.open_round(), now.time);
+  if (command.has_grant_allowances()) {
+    const Grants& grants = command.grant_allowances().grants();
+    if (command.conditions().round() == 0 || round_.sealed() || !can_grant(grants, false))
+      return {};
+    return grant(grants);
+  }
+  if (command.has_seal() && !round_.sealed()) seal();
+  if (command.has_delete_table()) *this = {};
+  if (command.has_create_table()) {
+    if (!set_zones(command.create_table().zones())) return {};
+    set_settings(command.create_table().settings());
+  }
+  if (command.has_set_zones() && !set_zones(command.set_zones().zones())) return {};
+  if (command.has_remove_zones() && !remove_zones(command.remove_zones())) return {};
+  if (command.has_replace_settings() && !replace_settings(command.replace_settings())) return {};
+  for (v1::Chip& chip : chips_) assign(chip);
+  return v1::ChangeResult();
+}
+
+std::optional<v1::ChangeResult> Model::open(const v1::OpenRound& command, std::uint64_t time) {
+  if (!command.grants().empty() && !can_grant(command.grants(), true)) return {};
+  if (settings_.allowances() && !command.clear() && !chips_.empty()) return {};
+  round_.set_number(round_.number() + 1);
+  round_.set_sealed(false);
+  round_.set_deadline(command.milliseconds() == 0 ? 0 : time + command.milliseconds());
+  allowances_.clear();
+  grant(command.grants());
+  v1::Removal removal;
+  removal.set_all(command.clear());
+  return remove(removal);
+}
+
+bool Model::can_grant(const Grants& grants, bool is_new_round) const {
+  return settings_.allowances() && std::ranges::all_of(grants, [&](const v1::AllowanceGrant& one) {
+           const v1::Allowance old = is_new_round ? v1::Allowance() : allowance(one.owner());
+           return std::ranges::count(grants, one.owner(), &v1::AllowanceGrant::owner) == 1 &&
+                  one.value() >= old.stake() &&
+                  (!one.has_expected() || one.expected() == old.value());
+         });
+}
+
+v1::ChangeResult Model::grant(const Grants& grants) {
+  v1::ChangeResult result;
+  for (const v1::AllowanceGrant& one : grants) {
+    *result.add_earlier_allowances() = allowance(one.owner());
+    allowances_[one.owner()] = one.value();
+  }
+  return result;
+}
+
+v1::Allowance Model::allowance(const std::string& owner) const {
+  v1::Allowance allowance;
+  allowance.set_owner(owner);
+  if (allowances_.contains(owner)) allowance.set_value(allowances_.at(owner));
+  allowance.set_stake(sum_of(chips_, owner).value());
+  return allowance;
+}
+
+bool Model::replace_settings(const v1::ReplaceSettings& command) {
+  if (!are_sound(command.zones())) return false;
+  if (command.replace_zones()) {
+    std::erase_if(zones_, [&](const auto& entry) {
+      return std::ranges::count(command.zones(), entry.second.name(), &v1::Zone::name) == 0;
+    });
+    set_zones(command.zones());
+  }
+  set_settings(command.settings());
+  return true;
+}
+
+void Model::set_settings(const v1::Settings& settings) {
+  settings_ = settings;
+  if (!settings.allowances()) allowances_.clear();
+  if (settings.has_players()) return;
   v1::PlayerRights& rights = *settings_.mutable_players();
   rights.set_may_place(true);
   rights.set_may_throw(true);
@@ -55,38 +152,45 @@ Model::Model() {
   rights.set_may_remove(true);
 }
 
-std::optional<v1::ChangeResult> Model::apply(const v1::Request& command, const Circumstances& now) {
-  if (!now.player.empty() && command.change().remove().has_matching() &&
-      !command.change().remove().matching().has_owner()) {
-    v1::Request own = command;
-    own.mutable_change()->mutable_remove()->mutable_matching()->set_owner(now.player);
-    return apply(own, now);
+std::vector<v1::Refusal> Model::breaches(const v1::Change& change,
+                                         const std::string& player) const {
+  if (round_.sealed() || !can(as_meant_by(change, player), true)) return {};
+  return broken_rules(wager(as_meant_by(change, player), player), zones_, settings_, allowances_);
+}
+
+// A throw counts for its zone, wherever it lands.
+Wager Model::wager(const v1::Change& change, const std::string& player) const {
+  Wager wager{chips_, {}, {}, {}};
+  const auto arrive = [&](v1::Chip chip, const v1::Point* at) {
+    if (at != nullptr) {
+      chip.set_x(at->x());
+      chip.set_y(at->y());
+      assign(chip);
+    }
+    wager.after.push_back(chip);
+    return chip.zone();
+  };
+  for (const v1::Chip& chip : chips_) {
+    const auto move = std::ranges::find(change.moves(), chip.id(), &v1::Move::id);
+    if (!removes(change.remove(), chip)) {
+      const std::uint32_t zone = arrive(chip, move == change.moves().end() ? nullptr : &move->to());
+      if (zone != chip.zone())
+        wager.judged.insert({{chip.owner(), zone}, {chip.owner(), chip.zone()}});
+    } else if (player.empty() || chip.owner() != player) {
+      wager.taken[chip.owner()] += chip.value();
+    } else if (settings_.players().may_remove()) {
+      wager.judged.emplace(player, chip.zone());
+    }
   }
-  if (!meets(command, now.player)) return {};
-  if (command.has_change()) {
-    if (!can(command.change(), !now.spots.empty()) || !may(command.change(), now.player)) return {};
-    return change(command.change(), now);
+  for (const v1::Drop& drop : change.drops()) {
+    v1::Chip chip;
+    chip.set_radius(radius_of(drop));
+    chip.set_value(drop.value());
+    chip.set_owner(player.empty() ? drop.owner() : player);
+    chip.set_zone(number_of(drop.zone()));
+    wager.judged.emplace(chip.owner(), arrive(chip, drop.has_at() ? &drop.at() : nullptr));
   }
-  if (command.has_open_round()) {
-    const std::uint64_t limit = command.open_round().milliseconds();
-    round_.set_number(round_.number() + 1);
-    round_.set_sealed(false);
-    round_.set_deadline(limit == 0 ? 0 : now.time + limit);
-    v1::Removal removal;
-    removal.set_all(command.open_round().clear());
-    return remove(removal);
-  }
-  if (command.has_seal() && !round_.sealed()) seal();
-  if (command.has_delete_table()) *this = {};
-  if (command.has_create_table()) {
-    if (!set_zones(command.create_table().zones())) return {};
-    if (command.create_table().settings().has_players()) settings_.clear_players();
-    settings_.MergeFrom(command.create_table().settings());
-  }
-  if (command.has_set_zones() && !set_zones(command.set_zones().zones())) return {};
-  if (command.has_remove_zones() && !remove_zones(command.remove_zones())) return {};
-  for (v1::Chip& chip : chips_) assign(chip);
-  return v1::ChangeResult();
+  return wager;
 }
 
 bool Model::meets(const v1::Request& command, const std::string& player) const {
@@ -127,7 +231,7 @@ bool Model::can(const v1::Change& change, bool knows_spots) const {
     if (number_of(drop.zone()) == 0) return false;
     const v1::Zone& target = zones_.at(number_of(drop.zone()));
     return (knows_spots && !target.stack()) ||
-           counts_for(target, center_of(target.shape()), radius_of(drop));
+           counts_for(target, center_of(target), radius_of(drop));
   });
 }
 
@@ -146,7 +250,8 @@ bool Model::may(const v1::Change& change, const std::string& player) const {
     return (drop.has_at() ? rights.may_place() : rights.may_throw()) &&
            (drop.owner().empty() || drop.owner() == player);
   };
-  return change.ByteSizeLong() != 0 && !removal.all() &&
+  const bool is_empty = !change.has_remove() && change.moves().empty() && change.drops().empty();
+  return !is_empty && !removal.all() &&
          (!removal.has_matching() ||
           (rights.may_remove() && removal.matching().owner() == player)) &&
          std::ranges::all_of(removal.ids(), may_take) &&
@@ -155,7 +260,11 @@ bool Model::may(const v1::Change& change, const std::string& player) const {
 }
 
 v1::ChangeResult Model::change(const v1::Change& change, const Circumstances& now) {
+  const Wager effect = wager(change, now.player);
+  for (const auto& [owner, taken] : effect.taken)
+    allowances_[owner] -= std::min(allowances_[owner], taken);
   v1::ChangeResult result = remove(change.remove());
+  if (change.report_stakes()) report_stakes(effect, zones_, result);
   for (const v1::Move& move : change.moves()) {
     const auto place = find(move.id());
     v1::Chip chip = *place;
@@ -205,13 +314,16 @@ bool Model::counts_for(const v1::Zone& zone, const v1::Point& center, double rad
 }
 
 v1::Point Model::aim(const v1::Zone& zone, double radius, const v1::Point* seen) {
-  v1::Point spot = center_of(zone.shape());
+  v1::Point spot = center_of(zone);
   if (zone.stack() || seen == nullptr) return spot;
   if (const v1::Chip* target = budget_target(zone, radius)) {
-    ++throws_over_budget_;
-    spot.set_x(target->x());
-    spot.set_y(target->y());
-    return spot;
+    v1::Point on_target;
+    on_target.set_x(target->x());
+    on_target.set_y(target->y());
+    if (is_in_bounds(on_target)) {
+      ++throws_over_budget_;
+      return on_target;
+    }
   }
   const bool is_inside = contact_with(zone.shape(), *seen, radius) == geometry::Contact::kInside;
   if (!counts_for(zone, *seen, radius) || !(is_inside || same(*seen, spot)))
@@ -244,11 +356,15 @@ bool Model::seal_if_due(std::uint64_t time) {
 
 void Model::seal() {
   round_.set_sealed(true);
+  seals_[round_.number()] = totals();
+}
+
+v1::TotalsPage Model::totals() const {
   v1::Removal everything;
   everything.set_all(true);
-  std::vector<v1::Chip> kept = chips_;
-  *seals_[round_.number()].mutable_totals() = remove(everything).removed();
-  chips_ = std::move(kept);
+  v1::TotalsPage page;
+  *page.mutable_totals() = Model(*this).remove(everything).removed();
+  return page;
 }
 
 Model::Chip Model::find(std::uint64_t id) const {
@@ -316,9 +432,7 @@ void Model::assign(v1::Chip& chip) const {
 }
 
 bool Model::set_zones(const google::protobuf::RepeatedPtrField<v1::Zone>& zones) {
-  for (const v1::Zone& zone : zones) {
-    if (std::ranges::count(zones, zone.name(), &v1::Zone::name) > 1) return false;
-  }
+  if (!are_sound(zones)) return false;
   for (v1::Zone zone : zones) {
     std::uint32_t number = number_of(zone.name());
     if (number == 0) {
@@ -326,6 +440,12 @@ bool Model::set_zones(const google::protobuf::RepeatedPtrField<v1::Zone>& zones)
     }
     zone.set_number(number);
     if (zone.accepts() == v1::CONTACT_UNSPECIFIED) zone.set_accepts(v1::CONTACT_CENTER);
+    if (zone.shape().has_polygon()) {
+      // The search for the centre has tests of its own.
+      const auto [x, y] = geometry::find_center(shape_of(zone.shape()));
+      zone.mutable_center()->set_x(geometry::to_units(x));
+      zone.mutable_center()->set_y(geometry::to_units(y));
+    }
     zones_[number] = zone;
   }
   return true;
@@ -385,38 +505,27 @@ std::string Model::difference(const v1::SnapshotPart& table) const {
   return "\nmodel: " + expected.ShortDebugString() + "\ntable: " + table.ShortDebugString();
 }
 
+geometry::Shape shape_of(const v1::Shape& shape) {
+  if (shape.has_circle()) {
+    const v1::Circle& circle = shape.circle();
+    return geometry::Circle{steps(circle.x()), steps(circle.y()), steps(circle.radius())};
+  }
+  if (shape.has_polygon()) {
+    std::vector<std::vector<geometry::Point>> rings;
+    for (const v1::Ring& ring : shape.polygon().rings()) {
+      rings.emplace_back();
+      for (const v1::Point& point : ring.points())
+        rings.back().push_back({steps(point.x()), steps(point.y())});
+    }
+    return geometry::Polygon(rings);
+  }
+  const v1::Rect& rect = shape.rect();
+  return geometry::Rect{steps(rect.x()), steps(rect.y()), steps(rect.x() + rect.width()),
+                        steps(rect.y() + rect.height())};
+}
+
 geometry::Circle circle_of(const v1::Chip& chip) {
   return {steps(chip.x()), steps(chip.y()), steps(chip.radius())};
-}
-
-v1::SnapshotPart picture_of(const client::Mirror& mirror) {
-  v1::SnapshotPart whole;
-  whole.set_epoch(mirror.epoch());
-  whole.set_sequence(mirror.sequence());
-  v1::Summary& summary = *whole.mutable_summary();
-  *summary.mutable_counts() = mirror.counts();
-  for (const auto& [number, zone] : mirror.zones()) *summary.add_zones() = zone;
-  for (const auto& [number, total] : mirror.totals()) *summary.add_totals() = total;
-  summary.set_checksum(mirror.checksum());
-  *summary.mutable_round() = mirror.round();
-  *summary.mutable_settings() = mirror.settings();
-  for (const v1::Chip& chip : mirror.chips()) *whole.add_chips() = chip;
-  return whole;
-}
-
-v1::SnapshotPart without_covered(v1::SnapshotPart table) {
-  auto& chips = *table.mutable_chips();
-  const auto is_covered = [](const v1::Chip& chip) { return chip.state() == v1::STATE_COVERED; };
-  chips.erase(std::remove_if(chips.begin(), chips.end(), is_covered), chips.end());
-  return table;
-}
-
-bool shows(const client::Mirror& mirror, const v1::SnapshotPart& table) {
-  return same(picture_of(mirror), mirror.includes_covered() ? table : without_covered(table));
-}
-
-bool same(const google::protobuf::Message& left, const google::protobuf::Message& right) {
-  return left.SerializeAsString() == right.SerializeAsString();
 }
 
 }  // namespace baize::tests

@@ -8,9 +8,10 @@
 #include <string>
 #include <vector>
 
-#include "baize/client/mirror.hpp"
 #include "baize/v1/baize.pb.h"
 #include "geometry/shapes.hpp"
+#include "support/pictures.hpp"
+#include "support/rule_model.hpp"
 
 namespace baize::tests {
 
@@ -32,6 +33,8 @@ class Model {
 
   // Gives nothing, and changes nothing, if the command must be refused.
   std::optional<v1::ChangeResult> apply(const v1::Request& command, const Circumstances& now = {});
+  // Gives the house rules that a change would break, if nothing else is wrong with it.
+  std::vector<v1::Refusal> breaches(const v1::Change& change, const std::string& player) const;
   // Gives whether the time limit has just sealed the table.
   bool seal_if_due(std::uint64_t time);
   bool is_running_out() const { return !round_.sealed() && round_.deadline() != 0; }
@@ -41,6 +44,8 @@ class Model {
   const std::map<std::uint32_t, v1::Zone>& zones() const { return zones_; }
   const v1::Round& round() const { return round_; }
   const v1::Settings& settings() const { return settings_; }
+  v1::Allowance allowance(const std::string& owner) const;
+  v1::TotalsPage totals() const;
   // By round.
   const std::map<std::uint64_t, v1::TotalsPage>& seals() const { return seals_; }
   std::size_t throws_over_budget() const { return throws_over_budget_; }
@@ -50,11 +55,18 @@ class Model {
 
  private:
   using Chip = std::vector<v1::Chip>::const_iterator;
+  using Grants = google::protobuf::RepeatedPtrField<v1::AllowanceGrant>;
 
   bool meets(const v1::Request& command, const std::string& player) const;
   bool may(const v1::Change& change, const std::string& player) const;
   bool can(const v1::Change& change, bool knows_spots) const;
   v1::ChangeResult change(const v1::Change& change, const Circumstances& now);
+  Wager wager(const v1::Change& change, const std::string& player) const;
+  std::optional<v1::ChangeResult> open(const v1::OpenRound& command, std::uint64_t time);
+  bool can_grant(const Grants& grants, bool is_new_round) const;
+  v1::ChangeResult grant(const Grants& grants);
+  bool replace_settings(const v1::ReplaceSettings& command);
+  void set_settings(const v1::Settings& settings);
   bool set_zones(const google::protobuf::RepeatedPtrField<v1::Zone>& zones);
   bool remove_zones(const v1::RemoveZones& command);
   bool removes(const v1::Removal& removal, const v1::Chip& chip) const;
@@ -80,20 +92,14 @@ class Model {
   std::map<std::uint32_t, v1::Zone> zones_;
   v1::Round round_;
   v1::Settings settings_;
+  Allowances allowances_;
   std::map<std::uint64_t, v1::TotalsPage> seals_;
   std::uint64_t last_id_ = 0;
   std::uint64_t last_z_ = 0;
   std::size_t throws_over_budget_ = 0;
 };
 
+geometry::Shape shape_of(const v1::Shape& shape);
 geometry::Circle circle_of(const v1::Chip& chip);
-
-// What a mirror holds, in the form that TestClient::look gives.
-v1::SnapshotPart picture_of(const client::Mirror& mirror);
-v1::SnapshotPart without_covered(v1::SnapshotPart table);
-// Whether the mirror equals the table in all that it is meant to hold.
-bool shows(const client::Mirror& mirror, const v1::SnapshotPart& table);
-
-bool same(const google::protobuf::Message& left, const google::protobuf::Message& right);
 
 }  // namespace baize::tests

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
+#include <vector>
 
 #include "baize/client/requests.hpp"
 
@@ -65,7 +66,27 @@ class Writer {
     v1::CreateTable& create = *request_.mutable_create_table();
     for (std::size_t index = random_.below(4); index != 0; --index)
       write(*create.add_zones(), zone_name(index));
-    v1::Settings& settings = *create.mutable_settings();
+    write(*create.mutable_settings());
+  }
+
+  void replace_settings() {
+    v1::ReplaceSettings& replace = *request_.mutable_replace_settings();
+    write(*replace.mutable_settings());
+    replace.set_replace_zones(random_.one_in(2));
+    for (std::size_t index = 0; index < kZones && replace.replace_zones(); ++index) {
+      if (random_.one_in(2)) write(*replace.add_zones(), zone_name(index));
+    }
+  }
+
+  void grant() {
+    if (!random_.one_in(20)) request_.mutable_conditions()->set_round(model_.round().number());
+    add_grants(*request_.mutable_grant_allowances()->mutable_grants());
+  }
+
+  void write(v1::Settings& settings) {
+    settings.set_max(limit(12, 400));
+    settings.set_max_total(limit(12, 900));
+    settings.set_allowances(random_.one_in(5));
     for (std::uint64_t value = random_.one_in(4) ? 1 : 4; value <= 3; ++value) {
       v1::Denomination& denomination = *settings.add_denominations();
       denomination.set_value(value);
@@ -73,7 +94,8 @@ class Writer {
     }
     if (random_.one_in(4)) {
       *settings.mutable_bounds() =
-          random_.one_in(2) ? client::circle(0, 0, 4) : client::rect(-3, -3, 6, 5);
+          random_.pick<v1::Shape>({client::circle(0, 0, 4), client::rect(-3, -3, 6, 5),
+                                   client::polygon({{-4, -4}, {4, -4}, {4, 4}, {0, 2}, {-4, 4}})});
     }
     if (random_.one_in(2)) return;
     v1::PlayerRights& rights = *settings.mutable_players();
@@ -86,7 +108,9 @@ class Writer {
 
   void open() {
     v1::OpenRound& open = *request_.mutable_open_round();
-    open.set_clear(random_.one_in(4));
+    const bool has_allowances = model_.settings().allowances();
+    open.set_clear(has_allowances != random_.one_in(4));
+    if (has_allowances != random_.one_in(20)) add_grants(*open.mutable_grants());
     if (!random_.one_in(3)) open.set_milliseconds(random_.between(1, random_.one_in(2) ? 20 : 300));
   }
 
@@ -99,9 +123,11 @@ class Writer {
     }
     if (random_.one_in(8)) request_.mutable_conditions()->set_open(true);
     if (random_.one_in(12)) request_.mutable_conditions()->set_exposed(true);
+    if (request_.has_change() && random_.one_in(4)) change().set_report_stakes(true);
   }
 
   v1::Shape shape() {
+    if (random_.one_in(3)) return polygon();
     const double x = coordinate();
     const double y = coordinate();
     const double size = random_.between(0, 5);
@@ -120,9 +146,35 @@ class Writer {
   double radius() { return std::array{0.5, 1.0, 1.0, 2.0, 2.0, 2.5, 3.0, 5.0}[random_.below(8)]; }
   std::string owner() {
     if (!habits_.player.empty() && !random_.one_in(20)) return habits_.player;
-    return std::array{"", "ann", "bob", "zoë"}[random_.below(4)];
+    return kOwners.at(random_.below(kOwners.size()));
   }
   std::string tag() { return std::array{"", "", "win", "ann"}[random_.below(4)]; }
+
+  // Gives a limit once in `odds` times, and otherwise 0. Denominations are small, and so are some
+  // limits.
+  std::uint64_t limit(std::size_t odds, std::size_t most) {
+    return random_.one_in(odds) ? random_.below(random_.one_in(3) ? most / 20 : most) : 0;
+  }
+
+  v1::Shape polygon() {
+    std::vector<std::vector<client::Vertex>> rings(random_.one_in(4) ? 2 : 1);
+    for (std::vector<client::Vertex>& ring : rings) {
+      for (int left = random_.between(3, 5); left != 0; --left)
+        ring.push_back({2 * coordinate(), 2 * coordinate()});
+    }
+    return client::polygon_of_rings(rings);
+  }
+
+  void add_grants(google::protobuf::RepeatedPtrField<v1::AllowanceGrant>& grants) {
+    for (const char* owner : kOwners) {
+      if (random_.one_in(4)) continue;
+      v1::AllowanceGrant& grant = *grants.Add();
+      grant.set_owner(random_.one_in(40) ? "ann" : owner);
+      grant.set_value(limit(1, 500));
+      if (random_.one_in(8))
+        grant.set_expected(random_.one_in(2) ? model_.allowance(owner).value() : 0);
+    }
+  }
 
   std::uint64_t chip_id() {
     if (model_.chips().empty() || random_.one_in(20)) return random_.below(50);
@@ -154,6 +206,10 @@ class Writer {
     zone.set_accepts(static_cast<v1::Contact>(random_.below(4)));
     zone.set_budget(random_.between(0, 3));
     zone.set_stack(!habits_.scatters || random_.one_in(6));
+    zone.set_min(limit(6, 60));
+    zone.set_max(limit(6, 200));
+    zone.set_max_total(limit(8, 400));
+    if (random_.one_in(3)) zone.set_group(random_.one_in(4) ? "odd" : "side");
   }
 
   void drop(std::size_t count) {
@@ -188,10 +244,20 @@ struct Kind {
 };
 
 constexpr std::array kKinds{
-    Kind{30, &Writer::drop_some},   Kind{2, &Writer::drop_many},       Kind{10, &Writer::move},
-    Kind{10, &Writer::remove_ids},  Kind{6, &Writer::remove_matching}, Kind{2, &Writer::remove_all},
-    Kind{10, &Writer::mix},         Kind{1, &Writer::do_nothing},      Kind{6, &Writer::set_zones},
-    Kind{3, &Writer::remove_zones}, Kind{10, &Writer::open},           Kind{3, &Writer::seal},
+    Kind{30, &Writer::drop_some},
+    Kind{2, &Writer::drop_many},
+    Kind{10, &Writer::move},
+    Kind{10, &Writer::remove_ids},
+    Kind{6, &Writer::remove_matching},
+    Kind{2, &Writer::remove_all},
+    Kind{10, &Writer::mix},
+    Kind{1, &Writer::do_nothing},
+    Kind{6, &Writer::set_zones},
+    Kind{3, &Writer::remove_zones},
+    Kind{10, &Writer::open},
+    Kind{3, &Writer::seal},
+    Kind{2, &Writer::replace_settings},
+    Kind{1, &Writer::grant},
 };
 
 }  // namespace
@@ -214,7 +280,8 @@ v1::Request random_edit(Random& random, const std::string& table, const Model& m
   v1::Request request;
   request.set_table(table);
   Writer writer(random, model, habits, request);
-  (writer.*kKinds[index].write)();
+  const bool grants = model.settings().allowances() && random.one_in(6);
+  (writer.*(grants ? &Writer::grant : kKinds[index].write))();
   // Few of a player's commands are those of a dealer.
   if (!habits.player.empty() && !request.has_change() && !random.one_in(8)) writer.drop_some();
   writer.add_conditions();

@@ -3,6 +3,7 @@
 // Requests for a small felt on a coarse grid, so that chips and zones are often identical, nested
 // or tangent. Most are ones that the table accepts as the model has it, and a few are not.
 
+#include <array>
 #include <string>
 
 #include "baize/v1/baize.pb.h"
@@ -10,6 +11,9 @@
 #include "support/model.hpp"
 
 namespace baize::tests {
+
+// Every chip belongs to one of these.
+inline constexpr std::array kOwners{"", "ann", "bob", "zoë"};
 
 struct Habits {
   // Empty for a dealer.

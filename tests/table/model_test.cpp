@@ -42,6 +42,13 @@ struct WatchedRoom : Room {
     return messages[0].update();
   }
 
+  // New settings come in a snapshot, which takes the place of the update.
+  v1::Update take_effect_of(const v1::Request& command) {
+    if (!command.has_replace_settings()) return take_update();
+    mirror.apply(dealer->take().at(0).snapshot());
+    return {};
+  }
+
   v1::Update run(const v1::Request& command) {
     EXPECT_TRUE(accepted(dealer->call(command)));
     return take_update();
@@ -168,6 +175,35 @@ void expect_true_states(const v1::SnapshotPart& table) {
   EXPECT_EQ(states, direct::states(circles_of(table)));
 }
 
+// Asks for some of the present or the last sealed totals, in small pages.
+void expect_true_totals(Room& room, const Model& model, Random& random) {
+  const bool is_sealed = !model.seals().empty() && random.one_in(2);
+  client::TotalsFilter filter;
+  if (random.one_in(2)) filter.owner = kOwners.at(random.below(kOwners.size()));
+  if (random.one_in(2)) filter.zone = "";
+  for (const auto& [number, zone] : model.zones()) {
+    if (filter.zone && random.one_in(2)) filter.zone = zone.name();
+  }
+  v1::TotalsPage expected;
+  const v1::TotalsPage all = is_sealed ? model.seals().rbegin()->second : model.totals();
+  for (const v1::OwnerTotal& row : all.totals()) {
+    if (filter.owner.value_or(row.owner()) == row.owner() &&
+        filter.zone.value_or(row.zone()) == row.zone())
+      *expected.add_totals() = row;
+  }
+
+  v1::Request query =
+      client::get_totals("t", is_sealed ? model.seals().rbegin()->first : 0, filter);
+  query.mutable_get_totals()->set_page_size(random.between(1, 3));
+  v1::TotalsPage found;
+  do {
+    const v1::Reply reply = room.dealer->call(query);
+    found.mutable_totals()->MergeFrom(reply.totals().totals());
+    query.mutable_get_totals()->set_page(reply.totals().next_page());
+  } while (!query.get_totals().page().empty());
+  EXPECT_EQ(found.ShortDebugString(), expected.ShortDebugString()) << query.ShortDebugString();
+}
+
 TEST(Table, DoesWhatAPlainModelDoes) {
   int refusals = 0;
   int burials = 0;
@@ -181,11 +217,15 @@ TEST(Table, DoesWhatAPlainModelDoes) {
       const v1::Request command = random_edit(random, "t", model);
       SCOPED_TRACE(command.ShortDebugString());
       const v1::Reply reply = room.dealer->call(command);
-      const v1::Update update = reply.has_refusal() ? v1::Update() : room.take_update();
+      const v1::Update update = reply.has_refusal() ? v1::Update() : room.take_effect_of(command);
       std::vector<v1::Point> spots;
       for (const v1::Chip& chip : update.dropped()) {
         spots.emplace_back().set_x(chip.x());
         spots.back().set_y(chip.y());
+      }
+      if (is_for_house_rule(reply.refusal())) {
+        EXPECT_TRUE(is_tightest(reply.refusal(), model.breaches(command.change(), "")))
+            << reply.ShortDebugString();
       }
       const std::optional<v1::ChangeResult> result =
           model.apply(command, {update.time(), "", spots});
@@ -210,6 +250,12 @@ TEST(Table, DoesWhatAPlainModelDoes) {
       EXPECT_TRUE(same(room.look(), before));
       EXPECT_EQ(model.difference(before), "");
       EXPECT_TRUE(shows(room.mirror, before));
+      expect_true_totals(room, model, random);
+      for (const char* owner : kOwners) {
+        if (!model.settings().allowances()) continue;
+        EXPECT_TRUE(same(room.dealer->call(client::get_allowance("t", owner)).allowance(),
+                         model.allowance(owner)));
+      }
     }
   });
   EXPECT_GT(refusals, 0);
