@@ -34,10 +34,20 @@ Message from_json(const Json& json) {
   return message;
 }
 
-Json to_json(const v1::Request& request) {
+Json to_json(const google::protobuf::Message& message) {
   std::string text;
-  require(google::protobuf::util::MessageToJsonString(request, &text).ok(), "no JSON");
+  require(google::protobuf::util::MessageToJsonString(message, &text).ok(), "no JSON");
   return Json::parse(text);
+}
+
+// What a `mirror` line is matched against.
+Json contents_of(const Mirror& mirror) {
+  Json contents = R"({"zones": [], "totals": [], "chips": []})"_json;
+  contents["settings"] = to_json(mirror.settings());
+  for (const auto& [number, zone] : mirror.zones()) contents["zones"].push_back(to_json(zone));
+  for (const auto& [number, total] : mirror.totals()) contents["totals"].push_back(to_json(total));
+  for (const v1::Chip& chip : mirror.chips()) contents["chips"].push_back(to_json(chip));
+  return contents;
 }
 
 // Matches messages against patterns, and keeps the values of their variables.
@@ -178,10 +188,17 @@ class Runner : private Script {
     const auto expect = [](const Json& found, const Json& wanted) {
       require(found == wanted, found);
     };
+    const auto expect_match = [this, &line](const Json& found) {
+      require(matcher_.matches(found, line.at("with")), found);
+    };
     if (line.contains("sent")) {
       check_sent(line["sent"]);
     } else if (line.contains("ended")) {
       expect(std::exchange(ended_, Json::object()), line["ended"]);
+    } else if (line.contains("refusal")) {
+      expect_match(refusals_.at(line["refusal"]));
+    } else if (line.contains("mirror")) {
+      expect_match(mirrors_.at(line["mirror"]));
     } else if (line.contains("events")) {
       expect(std::exchange(events_, {}), line["events"]);
     } else if (line.contains("state")) {
@@ -203,12 +220,14 @@ class Runner : private Script {
       const std::string code = v1::Code_Name(result.refusal().code());
       const Json outcomes{"accepted", "refused " + code, "unreachable " + code, "unknown"};
       ended_[label] = outcomes[static_cast<std::size_t>(result.outcome)];
+      refusals_[label] = to_json(result.refusal());
     });
   }
 
   void watch(const std::string& table) {
-    const auto report = [this](const std::string& event) {
-      return [this, event](const Mirror& mirror, const auto&...) {
+    const auto report = [this, &table](const std::string& event) {
+      return [this, table, event](const Mirror& mirror, const auto&...) {
+        mirrors_[table] = contents_of(mirror);
         events_.push_back(event + " " + std::to_string(mirror.sequence()));
       };
     };
@@ -242,9 +261,10 @@ class Runner : private Script {
   }
 
   void welcome(const Json& fields) {
-    Json message = R"({"version": 1, "features": ["FEATURE_TIMED_KEYS"], "limits": {
-      "requestBytes": 1000, "frameBytes": 100000, "requestsInFlight": 100,
-      "keyMilliseconds": 900000}})"_json;
+    Json message = R"({"version": 1,
+      "features": ["FEATURE_TIMED_KEYS", "FEATURE_POLYGONS", "FEATURE_HOUSE_RULES"],
+      "limits": {"requestBytes": 1000, "frameBytes": 100000, "requestsInFlight": 100,
+                 "keyMilliseconds": 900000}})"_json;
     message["time"] = 5'000'000 + (now - start_) / std::chrono::milliseconds(1);
     message.merge_patch(fields);
     reply("hello", {{"welcome", message}});
@@ -276,7 +296,10 @@ class Runner : private Script {
   Json calls_ = Json::object();
   std::map<std::string, std::uint64_t> ids_;
   Json ended_ = Json::object();
+  std::map<std::string, Json> refusals_;
   std::vector<std::string> events_;
+  // Each table's mirror, as the watch's latest event showed it.
+  std::map<std::string, Json> mirrors_;
 };
 
 std::vector<Lines> read_scripts() {

@@ -6,13 +6,14 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { inspect } from "node:util";
 
-import { Code, Feature, Settles } from "baize-client";
+import { Code, Feature, Settles, State } from "baize-client";
 
 import { REPOSITORY } from "./harness.js";
 import { Script } from "./script.js";
 
 const FOLDER = join(REPOSITORY, "tests/cases/client");
-const ENUMS = { CODE: Code, FEATURE: Feature, SETTLES: Settles };
+const ENUMS = { CODE: Code, FEATURE: Feature, SETTLES: Settles, STATE: State };
+const FEATURES = [Feature.TIMED_KEYS, Feature.POLYGONS, Feature.HOUSE_RULES];
 const LIMITS = {
   requestBytes: 1000,
   frameBytes: 100_000,
@@ -21,8 +22,12 @@ const LIMITS = {
 };
 
 function withEnums(_, value) {
-  const [, type, name] = /^(CODE|FEATURE|SETTLES)_(\w+)$/.exec(value) ?? [];
+  const [, type, name] = /^(CODE|FEATURE|SETTLES|STATE)_(\w+)$/.exec(value) ?? [];
   return type && typeof value === "string" ? ENUMS[type][name] : value;
+}
+
+function show(found) {
+  return `found ${inspect(found, { depth: 5 }).replace(/ *\w+: undefined,?\n/g, "")}`;
 }
 
 /** Matches messages against patterns, and keeps the values of their variables. */
@@ -49,6 +54,7 @@ class Runner {
   requests = new Map();
   watches = new Map();
   outcomes = {};
+  errors = new Map();
   reports = [];
 
   constructor({ seeds = ["a"], options = {} }) {
@@ -82,7 +88,9 @@ class Runner {
     this.calls.set(label, request);
     this.session.send(request).then(
       () => (this.outcomes[label] = "accepted"),
-      ({ outcome, code }) => {
+      (error) => {
+        const { outcome, code } = error;
+        this.errors.set(label, error);
         this.outcomes[label] = outcome === "unknown" ? outcome : `${outcome} CODE_${Code[code]}`;
       },
     );
@@ -116,7 +124,7 @@ class Runner {
   }
 
   welcome({ limits, ...fields }) {
-    const usual = { version: 1, time: 5e6 + this.script.time, features: [Feature.TIMED_KEYS] };
+    const usual = { version: 1, time: 5e6 + this.script.time, features: FEATURES };
     const welcome = { ...usual, ...fields, limits: { ...LIMITS, ...limits } };
     return this.reply("hello", { welcome });
   }
@@ -143,7 +151,7 @@ class Runner {
 
   sent(entries) {
     const found = this.connection.take().sort((one, other) => one.table.localeCompare(other.table));
-    const shown = `found ${inspect(found, { depth: 5 }).replace(/ *\w+: undefined,?\n/g, "")}`;
+    const shown = show(found);
     assert.equal(found.length, entries.length, shown);
     for (const [index, entry] of entries.entries()) {
       const { label, ...pattern } = typeof entry === "string" ? { label: entry } : entry;
@@ -157,6 +165,20 @@ class Runner {
   ended(outcomes) {
     assert.deepEqual(this.outcomes, outcomes);
     this.outcomes = {};
+  }
+
+  refusal(label) {
+    this.expectMatch(this.errors.get(label).refusal);
+  }
+
+  mirror(table) {
+    const { settings, zones, totals, chips } = this.watches.get(table).mirror;
+    const byNumber = (map) => [...map.keys()].sort((a, b) => a - b).map((key) => map.get(key));
+    this.expectMatch({ settings, zones: byNumber(zones), totals: byNumber(totals), chips });
+  }
+
+  expectMatch(found) {
+    assert.ok(this.matcher.matches(found, this.line.with), show(found));
   }
 
   events = (events) => assert.deepEqual(this.reports.splice(0), events);
