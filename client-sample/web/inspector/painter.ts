@@ -1,16 +1,21 @@
-import type { Chip, Circle, Mirror, Rect, Zone } from "baize-client";
+import type { Chip, Circle, Mirror, Polygon, Rect, Zone } from "baize-client";
 
 import type { Camera } from "./camera.js";
 import { disc, Sprites, STATE_COLORS } from "./chip-art.js";
 import { make, penOf } from "./dom.js";
-import { drawPlates, drawTable, drawZones, type Marking, traceZone } from "./felt.js";
+import { drawBounds, drawTable, drawWeave } from "./felt.js";
+import type { Marking } from "./markings.js";
 import type { Figure } from "./scene.js";
+import { traceShape } from "./trace.js";
 import { stateOf } from "./words.js";
+import { drawPlates, drawZones } from "./zone-art.js";
 
 /** All that one frame shows. */
 export interface Frame {
   mirror: Mirror;
   extent: Rect;
+  /** The shape of a table that is not a rect. */
+  rail: Polygon | undefined;
   markings: Marking[];
   figures: Figure[];
   xray: boolean;
@@ -46,9 +51,9 @@ export class Painter {
 
     if (frame.target && !frame.xray) {
       pen.scale(density, density);
-      traceZone(pen, camera, frame.target, 4);
+      traceShape(pen, camera, frame.target.shape, 4);
       pen.fillStyle = "#ffffff24";
-      pen.fill();
+      pen.fill("evenodd");
       pen.resetTransform();
     }
 
@@ -73,17 +78,29 @@ export class Painter {
     this.pen.clearRect(0, 0, width, height);
   }
 
-  private prepareGround({ extent, markings, xray }: Frame, density: number): void {
+  private prepareGround({ mirror, extent, rail, markings, xray }: Frame, density: number): void {
     const { ground, canvas, camera } = this;
-    const inputs = [camera.version, canvas.width, canvas.height, extent, markings, xray];
+    const { bounds } = mirror.settings;
+    const inputs = [
+      camera.version,
+      canvas.width,
+      canvas.height,
+      extent,
+      rail,
+      bounds,
+      markings,
+      xray,
+    ];
     if (inputs.every((input, index) => input === this.groundInputs[index])) return;
     this.groundInputs = inputs;
     ground.width = canvas.width;
     ground.height = canvas.height;
     const pen = penOf(ground);
     pen.scale(density, density);
-    drawTable(pen, camera, extent, xray);
+    drawTable(pen, camera, rail ? { polygon: rail } : { rect: extent }, extent, xray);
+    if (bounds?.polygon && !rail) drawBounds(pen, camera, bounds, xray);
     drawZones(pen, camera, markings, xray);
+    drawWeave(pen, camera);
   }
 
   // These two take the pen in device pixels.

@@ -1,10 +1,13 @@
-import type { Client, DeepPartial, Drop, Mirror, Point, Rect, Shape } from "baize-client";
+import type { Client, DeepPartial, Drop, Mirror, Point, Polygon, Rect, Shape } from "baize-client";
 
-import { boxOf, holds, middle } from "./geometry.js";
+import { boxOf, centerOf, holds, middle } from "./geometry.js";
+import { clearanceAt, polygonHolds } from "./polygon.js";
 
 const CHIPS = 2000;
 const CHIPS_A_BATCH = 25;
 const MILLISECONDS_A_BATCH = 25;
+// A thin polygon may fill so little of its box that no spot is found in it.
+const MOST_TRIES = 200;
 
 export interface Weather {
   mirror: Mirror;
@@ -19,8 +22,17 @@ function pick<Item>(items: readonly Item[], weigh: (item: Item, index: number) =
   return items.find((item, index) => (left -= weigh(item, index)) <= 0);
 }
 
-// Thickest in the middle, and wholly inside where the chip fits.
-function spotIn(shape: Shape, box: Rect, radius: number): Point {
+function spotInPolygon(polygon: Polygon, box: Rect, radius: number): Point | undefined {
+  for (let tries = 0; tries < MOST_TRIES; tries++) {
+    const center = { x: box.x + Math.random() * box.width, y: box.y + Math.random() * box.height };
+    if (polygonHolds(polygon, center) && clearanceAt(polygon, center) >= radius) return center;
+  }
+  return undefined;
+}
+
+// Wholly inside where the chip fits, and in a circle or a rect thickest in the middle.
+function spotIn(shape: Shape, box: Rect, radius: number): Point | undefined {
+  if (shape.polygon) return spotInPolygon(shape.polygon, box, radius);
   const { x, y } = middle(box);
   const reach = (side: number) => Math.max(0, side / 2 - radius);
   const spread = () => Math.random() - Math.random();
@@ -41,8 +53,10 @@ function raindrop({ mirror, extent, mayPlace, chips }: Weather): DeepPartial<Dro
 
   const { bounds } = mirror.settings;
   const shape = zone?.shape ?? bounds ?? { rect: extent };
-  const at = spotIn(shape, boxOf(shape) ?? extent, chip?.radius ?? 0);
-  return { ...chip, at: !bounds || holds(bounds, at) ? at : middle(boxOf(bounds) ?? extent) };
+  const at = spotIn(shape, boxOf(shape) ?? extent, chip?.radius ?? 0) ?? (zone && centerOf(zone));
+  if (at && (!bounds || holds(bounds, at))) return { ...chip, at };
+  // The middle of a polygon's box may be out of bounds, but a corner never is.
+  return { ...chip, at: bounds?.polygon?.rings[0]?.points[0] ?? middle(boxOf(bounds) ?? extent) };
 }
 
 /** Drops 2,000 chips over about two seconds, and stops at the first refusal. */

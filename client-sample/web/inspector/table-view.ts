@@ -3,6 +3,7 @@ import {
   type Circle,
   type Client,
   type Point,
+  type Polygon,
   type Rect,
   State,
   type Update,
@@ -12,9 +13,11 @@ import {
 import { Camera } from "./camera.js";
 import { type Dock, rightsOf } from "./dock.js";
 import { byId, complain, flash, setText } from "./dom.js";
-import { type Marking, markingsOf, tableAround } from "./felt.js";
-import { aroundCircle, chipAt, extentOf, holds, union, zoneAt } from "./geometry.js";
+import { extentOf, railOf } from "./extent.js";
+import { tableAround } from "./felt.js";
+import { aroundCircle, chipAt, holds, union, zoneAt } from "./geometry.js";
 import { listen } from "./gestures.js";
+import { type Marking, markingsOf } from "./markings.js";
 import { Painter } from "./painter.js";
 import { showFigures, showOwners, showProbe, showRound, showTip, showZones } from "./panels.js";
 import { Play } from "./play.js";
@@ -40,6 +43,7 @@ export class TableView {
   private readonly askForTotals: () => void;
 
   private extent: Rect | undefined;
+  private rail: Polygon | undefined;
   private markings: Marking[] = [];
   private pointer: Point | undefined;
   private covered = { found: [] as Chip[], isWhole: true };
@@ -147,6 +151,7 @@ export class TableView {
 
   private lay(extent: Rect, fits: boolean): void {
     this.extent = extent;
+    this.rail = railOf(this.mirror, extent);
     if (fits) this.camera.fit(tableAround(extent).rail, this.camera.width < 600 ? 6 : 32);
   }
 
@@ -233,6 +238,7 @@ export class TableView {
     const drawn = this.painter.paint({
       mirror,
       extent,
+      rail: this.rail,
       markings,
       figures,
       xray: dock.xray,

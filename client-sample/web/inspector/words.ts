@@ -1,4 +1,4 @@
-import { type Chip, State } from "baize-client";
+import { type Chip, State, type Zone } from "baize-client";
 
 const NUMBERS = new Intl.NumberFormat("en");
 
@@ -20,6 +20,13 @@ export function faceValue(value: number): string {
   let thousands = 0;
   for (; value >= 1000 && value % 1000 === 0 && thousands < 3; thousands++) value /= 1000;
   return `${value}${thousands === 0 ? "" : "KMB".charAt(thousands - 1)}`;
+}
+
+/** What one owner may stake in the zone, such as "25 – 5,000". It is empty if that is not limited. */
+export function limitsOf({ min, max }: Zone): string {
+  if (min > 0 && max > 0) return `${number(min)} – ${number(max)}`;
+  if (min > 0) return `min ${number(min)}`;
+  return max > 0 ? `max ${number(max)}` : "";
 }
 
 export function clock(milliseconds: number): string {

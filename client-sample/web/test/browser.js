@@ -3,10 +3,11 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { test } from "node:test";
 
 import { chromium } from "playwright-core";
 
-import { PATIENCE, until } from "./harness.js";
+import { PATIENCE, Rig, until } from "./harness.js";
 
 export async function launch() {
   const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
@@ -88,6 +89,16 @@ export class Inspector {
     await this.page.mouse.up();
   }
 
+  /** The colour of the canvas at a point of the page, as red, green, blue and opacity. */
+  colorAt(point) {
+    return this.page.evaluate(([pageX, pageY]) => {
+      const canvas = document.getElementById("canvas");
+      const { x, y } = canvas.getBoundingClientRect();
+      const [across, down] = [pageX - x, pageY - y].map((length) => length * devicePixelRatio);
+      return [...canvas.getContext("2d").getImageData(across, down, 1, 1).data];
+    }, point);
+  }
+
   /** How many of the canvas's pixels are close to this colour. */
   pixelsLike(color) {
     return this.page.evaluate((wanted) => {
@@ -100,4 +111,22 @@ export class Inspector {
       return count;
     }, color);
   }
+}
+
+/**
+ * Runs each scene of the map with a rig, and a function that opens a tab. They share one browser,
+ * since it takes longer to start than most of them take to run.
+ */
+export function playScenes(title, scenes) {
+  test(title, async (context) => {
+    const browser = await launch();
+    try {
+      for (const [name, scene] of scenes) {
+        const opener = (rig) => (url, settings) => Inspector.open(rig, browser, url, settings);
+        await context.test(name, () => new Rig().run((rig) => scene(rig, opener(rig))));
+      }
+    } finally {
+      await browser.close();
+    }
+  });
 }

@@ -47,6 +47,18 @@ export function seeded(state) {
   return (below) => (state = (state * 48271) % 0x7fffffff) % below;
 }
 
+/** A shape whose rings are each written as x, y, x, y and so on. */
+export function polygon(...rings) {
+  const pointsOf = (ring) =>
+    Array.from({ length: ring.length / 2 }, (_, at) => ({ x: ring[2 * at], y: ring[2 * at + 1] }));
+  return { polygon: { rings: rings.map((ring) => ({ points: pointsOf(ring) })) } };
+}
+
+/** The ring of a rect, for `polygon`. */
+export function ringOf(left, top, right, bottom) {
+  return [left, top, right, top, right, bottom, left, bottom];
+}
+
 export function sign(role, { subject = "ann", tables = ["*"], seconds = 3600 } = {}) {
   const encode = (part) => Buffer.from(JSON.stringify(part)).toString("base64url");
   const claims = { sub: subject, role, tables, exp: Math.ceil(Date.now() / 1000 + seconds) };

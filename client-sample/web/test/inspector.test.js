@@ -2,10 +2,9 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { test } from "node:test";
 
-import { Inspector, launch } from "./browser.js";
-import { collect, REPOSITORY, Rig, sign, until } from "./harness.js";
+import { playScenes } from "./browser.js";
+import { collect, REPOSITORY, sign, until } from "./harness.js";
 
 // The clay of a chip worth 5, and the X-ray's colour for covered chips.
 const RED = [200, 49, 47];
@@ -229,15 +228,4 @@ function connects(page, { httpAddress }) {
   return page.evaluate(attempt, `ws://${httpAddress}/ws`);
 }
 
-// One browser for them all, since it takes longer to start than most take to run.
-test("the inspector", async (context) => {
-  const browser = await launch();
-  try {
-    for (const [name, scene] of scenes) {
-      const opener = (rig) => (url, settings) => Inspector.open(rig, browser, url, settings);
-      await context.test(name, () => new Rig().run((rig) => scene(rig, opener(rig))));
-    }
-  } finally {
-    await browser.close();
-  }
-});
+playScenes("the inspector", scenes);
