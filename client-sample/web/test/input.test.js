@@ -8,10 +8,13 @@ import { collect, scenario, sequenceOf } from "./harness.js";
 
 const CHIP = { x: 1, y: 1, radius: 1, value: 5 };
 const ZONES = [{ name: "a", shape: { rect: { width: 9, height: 9 } } }];
+const ROUND = { conditions: { round: 1 } };
+const PAIRS_AS_POINTS = { polygon: { rings: [{ points: [[1, 2]] }] } };
 
 async function clientWithChips(rig, options) {
   const client = rig.client((await rig.server()).url, options);
   await client.createTable("t", { zones: ZONES });
+  await client.createTable("reserved", { settings: { allowances: true } });
   for (const owner of ["ann", "bob"]) await client.place("t", { ...CHIP, owner });
   return client;
 }
@@ -80,7 +83,24 @@ const NEVER_ALLOWED = [
   ["setZones.zones[0].accepts", (c) => c.setZones("t", [{ ...ZONES[0], accepts: "TOUCH" }])],
   ["listChips.filter.owner", (c) => collect(c.chips("t", { filter: { owner: null } }))],
   ["query", (c) => collect(c.chips("t", null))],
+  ["query", (c) => collect(c.totals("t", null))],
+  ["getTotals.owner", (c) => collect(c.totals("t", { owner: null }))],
+  ["getTotals.round", (c) => collect(c.totals("t", "1"))],
+  ["getAllowance.owner", (c) => c.getAllowance("t", 7)],
+  ["hit.probe.polygon.rings[0]", (c) => collect(c.hit("t", { polygon: { rings: [[]] } }))],
+  ["hit.probe.polygon.rings[0].points[0]", (c) => collect(c.hit("t", PAIRS_AS_POINTS))],
+  ["setZones.zones[0].max", (c) => c.setZones("t", [{ ...ZONES[0], max: -1 }])],
+  ["setZones.zones[0].max_total", (c) => c.setZones("t", [{ ...ZONES[0], max_total: 9 }])],
+  ["layout", (c) => c.replaceSettings("t", null)],
+  ["replaceSettings.settings", (c) => c.replaceSettings("t", { zones: [] })],
+  ["replaceSettings.zones", (c) => c.replaceSettings("t", { settings: {}, zones: null })],
+  ["replaceSettings.zone", (c) => c.replaceSettings("t", { settings: {}, zone: [] })],
+  ["grantAllowances.grants[0].value", (c) => c.grantAllowances("t", [{ value: 0.5 }], ROUND)],
+  ["change.reportStakes", (c) => c.place("t", CHIP, { reportStakes: 1 })],
+  ["reportStakes", (c) => c.seal("t", { reportStakes: true })],
 ];
+
+const grant = (client, one) => client.grantAllowances("reserved", [one], ROUND);
 
 const WIDENING = [
   [
@@ -95,6 +115,11 @@ const WIDENING = [
   ["conditions.round", (c) => c.seal("t", { conditions: { round: undefined } })],
   ["openRound.milliseconds", (c) => c.openRound("t", { milliseconds: undefined })],
   ["createTable.settings.players", (c) => c.createTable("u", { settings: { players: undefined } })],
+  ["setZones.zones[0].max", (c) => c.setZones("t", [{ ...ZONES[0], max: undefined }])],
+  ["setZones.zones[0].group", (c) => c.setZones("t", [{ ...ZONES[0], group: undefined }])],
+  ["replaceSettings.settings.max", (c) => c.replaceSettings("t", { settings: { max: undefined } })],
+  ["grantAllowances.grants[0].owner", (c) => grant(c, { owner: undefined, value: 5 })],
+  ["grantAllowances.grants[0].expected", (c) => grant(c, { owner: "ann", expected: undefined })],
 ];
 
 scenario("what the types never allowed is refused by its field's name", async (rig) => {
@@ -137,6 +162,7 @@ scenario("an undefined that widens no command is accepted in silence", async (ri
   const client = await clientWithChips(rig, { strict: true });
   await client.place("t", { ...CHIP, tag: undefined }, { note: undefined });
   await client.setZones("t", (await client.summary("t")).zones);
+  await client.replaceSettings("t", { settings: (await client.summary("t")).settings });
   assert.equal((await collect(client.chips("t", { filter: { owner: undefined } }))).length, 3);
   assert.deepEqual(warnings, []);
 });

@@ -62,6 +62,25 @@ scenario("text, large numbers, large messages, lists and errors all work", async
   });
 });
 
+scenario("polygons, house rules and allowances work", async (rig) => {
+  const { server, host } = await start(rig);
+  const { play } = host.run(`
+    export async function play(client) {
+      const points = [{ x: 0, y: 0 }, { x: 20, y: 0 }, { x: 0, y: 20 }];
+      const zones = [{ name: "龙", shape: { polygon: { rings: [{ points }] } }, max: 100 }];
+      await client.replaceSettings("lobby", { settings: { allowances: true }, zones });
+      const conditions = { round: 1 };
+      await client.grantAllowances("lobby", [{ owner: "ann", value: 500 }], { conditions });
+      const chip = { zone: "龙", radius: 1, value: 60, owner: "ann" };
+      const { change } = await client.throw("lobby", chip, { reportStakes: true });
+      const { zone, limit, room } = await client.throw("lobby", chip).catch((error) => error);
+      const { value } = await client.getAllowance("lobby", "ann");
+      return [change.stakes[0].value, zone, limit, room, value];
+    }`);
+  const seen = await play(await host.client(server.url));
+  assert.deepEqual(structuredClone(seen), [60, "龙", 100, 40, 500]);
+});
+
 scenario("two devices whose Math.random agrees still have their own keys", async (rig) => {
   const { server, host } = await start(rig);
   const ids = [];

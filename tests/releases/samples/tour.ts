@@ -2,7 +2,9 @@
 // keeps a copy, which must compile and print the same with every later package.
 
 import {
+  type AllowanceGrant,
   BaizeError,
+  type ChangeOptions,
   type ChangeReply,
   Client,
   type ClientOptions,
@@ -13,18 +15,23 @@ import {
   decodeText,
   describe,
   Feature,
+  type GrantOptions,
   Mirror,
   type NewChip,
+  type NewLayout,
   type Outcome,
   type Platform,
+  type Polygon,
   Refusal,
   Request,
   Role,
+  type RoundAllowance,
   Session,
   Settles,
   SnapshotPart,
   type Socket,
   State,
+  type TotalsQuery,
   Update,
   type Watch,
 } from "baize-client";
@@ -123,6 +130,47 @@ async function useQueries(client: Client) {
   print("pong", (await client.send({ ping: {} })).pong !== undefined, client.serverTime() > 0);
 }
 
+async function useHouseRules(client: Client) {
+  const points = [
+    { x: 0, y: 0 },
+    { x: 20, y: 0 },
+    { x: 0, y: 20 },
+  ];
+  const polygon: Polygon = { rings: [{ points }] };
+  const layout: NewLayout = {
+    settings: { bounds: { polygon }, max: 500, maxTotal: 900, allowances: true },
+    zones: [{ name: "wedge", shape: { polygon }, min: 5, max: 50, maxTotal: 90, group: "side" }],
+  };
+  await client.createTable("rules");
+  const watch = client.watch("rules");
+  await watch.ready();
+  const mirror = await watch.ready((await client.replaceSettings("rules", layout)).sequence);
+  print("replaced", mirror.settings.max, mirror.zones.get(1)?.center !== undefined);
+  watch.stop();
+
+  const { round } = await client.openRound("rules", { grants: [{ owner: "ann", value: 40 }] });
+  const grant: AllowanceGrant = { owner: "ann", value: 100, expected: 40 };
+  const inRound: GrantOptions = { conditions: { round } };
+  const { change } = await client.grantAllowances("rules", [grant], inRound);
+  print("granted", change.earlierAllowances[0]?.value);
+
+  const chip = { zone: "wedge", radius: 1, value: 30, owner: "ann" };
+  const options: ChangeOptions = { reportStakes: true };
+  const { stakes, tableStakes } = (await client.throw("rules", chip, options)).change;
+  print("stakes", stakes[0]?.zone, stakes[0]?.value, tableStakes[0]?.value);
+  await client.throw("rules", chip).catch((error: unknown) => {
+    if (!(error instanceof BaizeError)) throw error;
+    print(Code[error.code], error.zone, error.limit, error.room);
+  });
+
+  const allowance: RoundAllowance = await client.getAllowance("rules", "ann");
+  print("allowance", allowance.value, allowance.stake, allowance.round);
+  const query: TotalsQuery = { zone: "wedge", owner: "ann" };
+  for await (const { value } of client.totals("rules", query)) print("total", value);
+  for await (const { id } of client.hit("rules", { polygon })) print("hit", id);
+  await client.deleteTable("rules");
+}
+
 async function useClient() {
   const options: ClientOptions = {
     token: "unused",
@@ -164,6 +212,7 @@ async function useClient() {
   printMirror(await watch.ready((await useCommands(client)).sequence));
   print("watch", watch.table, watch.live, watch.mirror.sequence);
   await useQueries(client);
+  await useHouseRules(client);
   await client.deleteTable("tour");
   print(Code[(await ended).code], watch.ended?.retryable, events);
   watch.stop();
