@@ -13,6 +13,8 @@ import { chips, number } from "./words.js";
 
 type Pen = CanvasRenderingContext2D;
 
+const SLIM_PIXELS = 40;
+
 export function drawZones(pen: Pen, camera: Camera, markings: Marking[], xray: boolean): void {
   const { ink } = themeOf(xray);
   const isFew = markings.length <= FEW_ZONES;
@@ -23,7 +25,7 @@ export function drawZones(pen: Pen, camera: Camera, markings: Marking[], xray: b
     traceShape(pen, camera, zone.shape, isFew ? Math.min(6, least / 8) : 0);
     pen.fillStyle = dye && !xray ? dye : "#ffffff0d";
     pen.fill("evenodd");
-    pen.lineWidth = least < 40 ? 0.75 : 1.5;
+    pen.lineWidth = least < SLIM_PIXELS ? 0.75 : 1.5;
     pen.strokeStyle = ink;
     pen.stroke();
   }
@@ -42,7 +44,8 @@ export function drawPlates(pen: Pen, camera: Camera, markings: Marking[], mirror
     if (!total?.count) continue;
     const size = girth * camera.scale < 110 ? 10 : 13;
     pen.font = `600 ${size}px ${SANS}`;
-    const name = `${zone.name}  `;
+    // With its name, a slim zone's plate would hide the zones beside it.
+    const name = girth * camera.scale < SLIM_PIXELS ? "" : `${zone.name}  `;
     const amount = total.value > 0 ? number(total.value) : chips(total.count);
     const nameWidth = pen.measureText(name).width;
     const width = nameWidth + pen.measureText(amount).width + size * 1.6;

@@ -144,6 +144,27 @@ scenes.set("replaced settings and zones are drawn at once", async (rig, open) =>
   await tab.shows("#zones", /^tiger\s+1 chip\s+20/);
 });
 
+scenes.set(
+  "among many zones, a polygon is left out only if it lies on another",
+  async (rig, open) => {
+    const cells = Array.from({ length: 25 }, (_, index) => ({
+      name: `cell ${index}`,
+      shape: { rect: { x: index - 20, y: -9, width: 1, height: 1 } },
+    }));
+    const zones = [
+      ...cells,
+      { name: "low red", shape: polygon([-20, -7, 20, -7, -20, 9]) },
+      { name: "beside blue", shape: polygon([20, 9, 20, -7, -20, 9]), priority: 1 },
+      { name: "upon blue", shape: polygon(ringOf(-19, -6, -17, -4)), priority: 1 },
+    ];
+    const { tab } = await start(rig, open, { zones });
+    await expectColors(tab, [
+      [19, 8, "blue"],
+      [-18.7, -5.7, "red"],
+    ]);
+  },
+);
+
 scenes.set("the rain keeps to polygon zones", async (rig, open) => {
   const { dealer, tab } = await start(rig, open, { zones: [FRAME, WINGS] });
   await tab.page.click("#rain");
