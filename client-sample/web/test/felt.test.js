@@ -118,9 +118,13 @@ scenes.set(
     ]);
 
     await dealer.replaceSettings("t", { settings: {} });
-    await dealer.place("t", { x: -18, y: 8, radius: 1 });
-    await dealer.replaceSettings("t", { settings: { bounds: DIAMOND } });
-    await tab.draws(1, 1);
+    // The chips lie far apart, so that the bounds do not dwarf them.
+  for (const x of [-18, 0]) await dealer.place("t", { x, y: 8, radius: 1 });
+    // The new rack shows when the page has drawn these settings.
+    await dealer.replaceSettings("t", {
+      settings: { bounds: DIAMOND, denominations: [{ value: 7, radius: 1 }] },
+    });
+    await tab.page.waitForSelector("#rack [aria-label='7']");
     await expectColors(tab, [[18, 9, "green"]]);
   },
 );
