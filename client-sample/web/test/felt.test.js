@@ -119,7 +119,7 @@ scenes.set(
 
     await dealer.replaceSettings("t", { settings: {} });
     // The chips lie far apart, so that the bounds do not dwarf them.
-  for (const x of [-18, 0]) await dealer.place("t", { x, y: 8, radius: 1 });
+    for (const x of [-18, 0]) await dealer.place("t", { x, y: 8, radius: 1 });
     // The new rack shows when the page has drawn these settings.
     await dealer.replaceSettings("t", {
       settings: { bounds: DIAMOND, denominations: [{ value: 7, radius: 1 }] },
