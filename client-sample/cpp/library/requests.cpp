@@ -28,10 +28,10 @@ v1::Drop& add_chip(v1::Change& change, Chip& chip) {
 }
 
 void add_grants(google::protobuf::RepeatedPtrField<v1::AllowanceGrant>& list,
-                const std::vector<Grant>& grants) {
-  for (const Grant& grant : grants) {
+                std::vector<Grant> grants) {
+  for (Grant& grant : grants) {
     v1::AllowanceGrant& added = *list.Add();
-    added.set_owner(grant.owner);
+    added.set_owner(std::move(grant.owner));
     added.set_value(grant.value);
     if (grant.expected) added.set_expected(*grant.expected);
   }
@@ -192,7 +192,7 @@ v1::Request open_round(std::string table, Opening opening) {
   v1::OpenRound& body = *request.mutable_open_round();
   body.set_milliseconds(static_cast<std::uint32_t>(opening.time_limit.count()));
   body.set_clear(opening.clear);
-  add_grants(*body.mutable_grants(), opening.grants);
+  add_grants(*body.mutable_grants(), std::move(opening.grants));
   return request;
 }
 
