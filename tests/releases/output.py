@@ -54,8 +54,9 @@ def script():
               "totals t --round 1", "open t --seconds 3600", "tables", "show t", "open t --clear",
               "place t 0 0 --value 5", "remove t --all", "delete t"),
         *runs("create rules"),
-        {"words": ["watch", "rules"]},
         {"words": "set rules --layout - --key second".split(), "stdin": RULES},
+        # It starts after `set`, whose snapshot could be taken at any later sequence number.
+        {"words": ["watch", "rules"]},
         *runs("zone set rules tiger polygon 9 9 9 1 1 9 / 20 0 29 0 20 9 --min 5 --max 50 "
               "--max-total 500 --group winner", "allow rules ann 60",
               "place rules 2 2 1 --value 25 --owner ann", "place rules 8 8 1 --value 5 --owner ann",
