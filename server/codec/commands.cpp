@@ -148,9 +148,9 @@ table::Command decode_remove_zones(const v1::Request& request) {
 
 table::Command decode_replace_settings(const v1::Request& request) {
   const v1::ReplaceSettings& message = request.replace_settings();
-  return make_command(
-      request, table::ReplaceSettings{decode_settings(message.settings()), message.replace_zones(),
-                                      decode_zones(message.zones())});
+  table::ReplaceSettings body{{}, message.replace_zones(), decode_zones(message.zones())};
+  if (message.has_settings()) body.settings = decode_settings(message.settings());
+  return make_command(request, std::move(body));
 }
 
 table::Command decode_grant_allowances(const v1::Request& request) {

@@ -1,11 +1,13 @@
 #include "codec/snapshot.hpp"
 
 #include <algorithm>
+#include <random>
 #include <string_view>
 
 #include "baize/wire/framing.hpp"
 #include "base/assert.hpp"
 #include "codec/messages.hpp"
+#include "table/context.hpp"
 
 namespace baize::codec {
 
@@ -35,15 +37,18 @@ SnapshotEncoder::SnapshotEncoder(const std::string& name, std::uint64_t epoch,
 }
 
 // Each chip is copied, and later encoded with its contacts. What those cost to find depends on the
-// zones around the chip, so a few chips are tried for all.
+// zones around the chip, so a few chips are tried for all. They are drawn anew for each state of
+// the table, or else a player could lay cheap chips just where the samples fall.
 void SnapshotEncoder::count_work(WorkMeter& work) const {
-  constexpr std::size_t kSamples = 16;
+  constexpr std::size_t kSamples = 32;
   work.meet(chips_.size());
   work.encode(chips_.size());
   const std::size_t stride = 1 + chips_.size() / kSamples;
+  table::Random random(message_.snapshot().summary().checksum());
+  std::uniform_int_distribution<std::size_t> offset(0, stride - 1);
   WorkMeter samples;
-  for (std::size_t index = 0; index < chips_.size(); index += stride)
-    zones_.contacts(chips_[index].circle, samples);
+  for (std::size_t first = 0; first + stride <= chips_.size(); first += stride)
+    zones_.contacts(chips_[first + offset(random)].circle, samples);
   work.add(samples, stride);
 }
 

@@ -17,6 +17,9 @@ namespace {
 // best by more than this factor.
 constexpr int kMaxCells = 1'000;
 constexpr double kWorthFinding = 1.01;
+// In a band of even width many points are about as deep as the deepest. Of those within this share
+// of its depth, the one nearest to the middle of the box is taken.
+constexpr double kNearlyAsDeep = 0.98;
 constexpr std::size_t kMaxChords = 16;
 
 // Calls visit(from, to) for each edge.
@@ -43,7 +46,7 @@ double depth_at(const Polygon& polygon, Point point) {
   });
   WorkMeter work;
   const bool is_in = contact_with(polygon, {point.x, point.y, 0}, work) != Contact::kNone;
-  return is_in ? std::sqrt(least) : -std::sqrt(least);
+  return is_in ? std::sqrt(least) : -std::max(std::sqrt(least), std::numeric_limits<double>::min());
 }
 
 // Gives the middle of the longest stretch of a horizontal line that lies in the polygon.
@@ -70,10 +73,11 @@ std::optional<Point> middle_of_chord(const Polygon& polygon, Length y) {
 // than its middle by more than the distance between them, so most cells are never split.
 class PoleSearch {
  public:
-  explicit PoleSearch(const Polygon& polygon) : polygon_(polygon), best_(polygon.rings()[0][0]) {}
+  explicit PoleSearch(const Polygon& polygon) : polygon_(polygon) {}
 
   Point run() && {
-    // The box comes first, so that its middle wins among points of about the same depth.
+    // A corner is in the polygon even if that has no area.
+    tried_.push_back({polygon_.rings()[0][0], 0});
     add(polygon_.box());
     try_chords();
     for (int count = 0; count < kMaxCells && !cells_.empty(); count += 2) {
@@ -82,10 +86,19 @@ class PoleSearch {
       if (cell.max_depth <= kWorthFinding * best_depth_) break;
       for (const Rect& half : halves(cell.box)) add(half);
     }
-    return best_;
+    std::erase_if(tried_,
+                  [this](const Tried& one) { return one.depth < kNearlyAsDeep * best_depth_; });
+    const auto off_middle = [this](const Tried& one) {
+      return squared_distance(one.point, middle(polygon_.box()));
+    };
+    return std::ranges::min(tried_, {}, off_middle).point;
   }
 
  private:
+  struct Tried {
+    Point point;
+    double depth;
+  };
   struct Cell {
     Rect box;
     double max_depth;
@@ -106,10 +119,8 @@ class PoleSearch {
 
   double try_point(Point point) {
     const double depth = depth_at(polygon_, point);
-    if (depth > kWorthFinding * best_depth_) {
-      best_ = point;
-      best_depth_ = depth;
-    }
+    tried_.push_back({point, depth});
+    best_depth_ = std::max(best_depth_, depth);
     return depth;
   }
 
@@ -119,8 +130,7 @@ class PoleSearch {
   }
 
   const Polygon& polygon_;
-  // A corner is in the polygon even if that has no area.
-  Point best_;
+  std::vector<Tried> tried_;
   double best_depth_ = 0;
   std::priority_queue<Cell> cells_;
 };

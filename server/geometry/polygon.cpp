@@ -12,8 +12,10 @@ namespace baize::geometry {
 namespace {
 
 constexpr std::size_t kEdgesPerChain = 8;
-// Testing an edge costs about as much as this many scans. Passing over a chain costs one.
+// Passing over a chain costs one scan. Testing an edge, and measuring the distance to one that is
+// near, cost about this many.
 constexpr std::size_t kScansPerEdge = 2;
+constexpr std::size_t kScansPerDistance = 4;
 
 // Ordered so that the least of several edges' answers is the answer for all of them.
 enum class Distance : std::uint8_t { kUnderRadius, kRadius, kOverRadius };
@@ -104,8 +106,9 @@ Contact contact_with(const Polygon& polygon, const Circle& chip, WorkMeter& work
       const Rect edge = joined(bounds(from), bounds(to));
       if (!touches(edge, reach)) continue;
       is_on_edge |= side == 0 && contains(edge, center);
-      if (nearest != Distance::kUnderRadius)
-        nearest = std::min(nearest, distance_to_edge(from, to, chip));
+      if (nearest == Distance::kUnderRadius) continue;
+      work.scan(kScansPerDistance);
+      nearest = std::min(nearest, distance_to_edge(from, to, chip));
     }
   }
   if (is_odd || is_on_edge)

@@ -178,15 +178,17 @@ Plan check_layout(const Table& table, const RemoveZones& command, const Limits& 
 
 Plan check_layout(const Table& table, const ReplaceSettings& command, const Limits& limits) {
   constexpr const char* kBody = "replace_settings";
+  const Field root(kBody);
+  // Taking this for the default settings would quietly turn the table's limits off.
+  if (!command.settings) refuse(Code::kInvalidArgument, "is missing", root.child("settings"));
   LayoutCheck check(table, limits, kBody);
   if (command.replaces_zones) {
     check.remove_zones_other_than(command.zones);
     check.set_zones(command.zones);
   } else if (!command.zones.empty()) {
-    const Field root(kBody);
     refuse(Code::kInvalidArgument, "must be set if there are zones", root.child("replace_zones"));
   }
-  check.set_settings(command.settings);
+  check.set_settings(*command.settings);
   return std::move(check).finish();
 }
 

@@ -5,6 +5,7 @@
 #include <boost/container/small_vector.hpp>
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <variant>
 #include <vector>
@@ -38,7 +39,7 @@ struct RemoveZones {
 };
 
 struct ReplaceSettings {
-  input::Settings settings;
+  std::optional<input::Settings> settings;
   bool replaces_zones = false;
   std::vector<input::Zone> zones;
 };

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <string>
 #include <utility>
-#include <vector>
 
 #include "table/filter.hpp"
 
@@ -51,32 +50,40 @@ OwnerTotals select_rows(const OwnerTotals& rows, const TotalsQuery& query, WorkM
   return page;
 }
 
-// Takes the page from the present stakes of the query's owner or zone.
-OwnerTotals select_stakes(const Table& table, const TotalsQuery& query, ZoneNumber zone,
-                          WorkMeter& work) {
-  const Labels& labels = table.chips().labels();
-  std::vector<std::pair<RowKey, Total>> found;
-  const auto add = [&](ZoneNumber number, Label owner) {
-    work.meet(2);
-    const RowKey key(table.zones().name(number), labels.text(owner));
-    const Total total = table.stakes().of(owner, number);
-    if (total.count != 0 && key >= RowKey(query.from_zone, query.from_owner))
-      found.emplace_back(key, total);
-  };
-  const std::optional<Label> owner = query.owner ? labels.find(*query.owner) : std::nullopt;
-  if (!query.owner) {
-    for (const Label each : table.stakes().owners(zone)) add(zone, each);
-  } else if (owner && query.zone) {
-    add(zone, *owner);
-  } else if (owner) {
-    for (const Stakes::Stake& stake : table.stakes().of(*owner)) add(stake.zone, *owner);
+// Takes the page from the present stakes of one owner.
+OwnerTotals select_of_owner(const Table& table, const TotalsQuery& query, std::string_view owner,
+                            std::optional<ZoneNumber> zone, WorkMeter& work) {
+  const std::optional<Label> label = table.chips().labels().find(owner);
+  if (!label) return {};
+  OwnerTotals rows;
+  work.scan(table.stakes().of(*label).size());
+  for (const auto& [number, total] : table.stakes().of(*label)) {
+    if (number == zone.value_or(number))
+      rows.push_back({std::string(table.zones().name(number)), std::string(owner), total});
   }
+  work.encode(rows.size());
+  sort_by_zone_and_owner(rows);
+  return select_rows(rows, query, work);
+}
 
-  const auto end = found.begin() + static_cast<std::ptrdiff_t>(std::min(query.count, found.size()));
-  std::ranges::partial_sort(found, end, {}, &std::pair<RowKey, Total>::first);
+// Takes the page from the present stakes of all owners, in one zone or in all.
+OwnerTotals select_of_zones(const Table& table, const TotalsQuery& query,
+                            std::optional<ZoneNumber> zone, WorkMeter& work) {
   OwnerTotals page;
-  for (auto row = found.begin(); row != end; ++row)
-    page.push_back({std::string(row->first.first), std::string(row->first.second), row->second});
+  const auto add_zone = [&](ZoneNumber number) {
+    work.scan(4);
+    const std::string_view name = table.zones().name(number);
+    if (name < query.from_zone) return;
+    const Stakes::Owners& owners = table.stakes().owners(number);
+    for (auto owner = owners.lower_bound(name == query.from_zone ? query.from_owner : "");
+         owner != owners.end() && page.size() < query.count; ++owner) {
+      page.push_back(
+          {std::string(name), std::string(owner->first), table.stakes().of(owner->second, number)});
+    }
+  };
+  add_zone(zone.value_or(kNoZone));
+  if (!zone) std::ranges::for_each(table.zones().by_name(), add_zone);
+  work.encode(page.size());
   return page;
 }
 
@@ -86,15 +93,13 @@ OwnerTotals find_totals(const Table& table, const TotalsQuery& query, WorkMeter&
                         const Field& field) {
   if (query.round != 0)
     return select_rows(sealed_totals(table, query.round, field.child("round")), query, work);
-  if (query.zone || query.owner) {
-    const std::string_view name = query.zone.value_or("");
-    const ZoneNumber zone =
-        name.empty() ? kNoZone : find_zone(table.zones(), name, field.child("zone")).number;
-    return select_stakes(table, query, zone, work);
+  std::optional<ZoneNumber> zone;
+  if (query.zone) {
+    zone = query.zone->empty() ? kNoZone
+                               : find_zone(table.zones(), *query.zone, field.child("zone")).number;
   }
-  // Each row's texts are copied and sorted, unless an earlier page has had that done.
-  if (!table.has_totals()) work.encode(2 * table.totals().size());
-  return select_rows(table.totals(), query, work);
+  return query.owner ? select_of_owner(table, query, *query.owner, zone, work)
+                     : select_of_zones(table, query, zone, work);
 }
 
 }  // namespace baize::table

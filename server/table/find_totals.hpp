@@ -23,7 +23,7 @@ struct TotalsQuery {
   std::size_t count = 0;
 };
 
-// The cost follows the rows of the zone or the owner, and never the chips. Throws Refused if the
+// The cost follows the rows of the page, and not those of the table. Throws Refused if the
 // round's totals are not kept, or if the present totals of a zone that does not exist are asked
 // for.
 OwnerTotals find_totals(const Table& table, const TotalsQuery& query, WorkMeter& work,

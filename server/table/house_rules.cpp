@@ -131,9 +131,10 @@ class BreachSearch {
       if (rival != nullptr && rival->rules.group == zone.rules.group)
         note({Code::kGroupConflict, &zone, 0, 0, change.step, rival});
     };
-    const auto [first, last] =
-        std::ranges::equal_range(changes_.in_zones(), change.owner, {}, &StakeChange::owner);
-    const std::span<const StakeChange> changed(first, last);
+    const std::span<const StakeChange> all = changes_.in_zones();
+    const std::span<const StakeChange> changed(
+        std::ranges::lower_bound(all, change.owner, {}, &StakeChange::owner),
+        std::ranges::upper_bound(all, change.owner, {}, &StakeChange::owner));
     for (const StakeChange& other : changed) check_rival(other.zone, other.after());
 
     if (!change.label) return;

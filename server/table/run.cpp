@@ -83,13 +83,13 @@ class Table::Run {
   // These two enter a chip in the running sums, and take it out of them.
   void count(Slot slot) {
     table_.tally_.add(chips_[slot], pile_.circle(slot), pile_.state(slot));
-    table_.stakes_.add(chips_[slot]);
+    table_.stakes_.add(chips_[slot], chips_.labels());
     if (is_visible(pile_.state(slot)))
       table_.draw_budgets_.show(chips_[slot], pile_.circle(slot).radius);
   }
   void uncount(Slot slot) {
     table_.tally_.subtract(chips_[slot], pile_.circle(slot), pile_.state(slot));
-    table_.stakes_.subtract(chips_[slot]);
+    table_.stakes_.subtract(chips_[slot], chips_.labels());
     table_.draw_budgets_.hide(chips_[slot], pile_.circle(slot).radius);
   }
 
@@ -242,7 +242,6 @@ Change Table::run(Plan plan, Milliseconds time) {
   Run run(*this, change);
   run.change_chips(plan);
   if (plan.zone_edit) run.change_zones(*plan.zone_edit);
-  totals_.reset();
   change.has_new_settings = plan.settings.has_value();
   if (plan.settings) game_.set_settings(std::move(*plan.settings));
   if (plan.round) run.change_round(*plan.round);

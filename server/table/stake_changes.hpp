@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <utility>
 
 #include "table/context.hpp"
 #include "table/plan.hpp"
@@ -22,7 +23,9 @@ struct Step {
   Kind kind = Kind::kExempt;
   std::size_t index = 0;
 
-  auto operator<=>(const Step&) const = default;
+  bool operator<(const Step& other) const {
+    return std::pair(kind, index) < std::pair(other.kind, other.index);
+  }
 };
 
 // What a whole command does to one stake.

@@ -8,18 +8,20 @@
 namespace baize::table {
 namespace {
 
-// Gives the list at that index, and makes room for it first.
+// Gives the item at that index, and makes room for it first.
 template <typename Item, typename Index>
-std::vector<Item>& list_at(std::vector<std::vector<Item>>& lists, Index index) {
+Item& edit_at(std::vector<Item>& items, Index index) {
   const auto place = static_cast<std::size_t>(index);
-  if (place >= lists.size()) lists.resize(place + 1);
-  return lists[place];
+  if (place >= items.size()) items.resize(place + 1);
+  return items[place];
 }
 
+// Past the end, every item is empty.
 template <typename Item, typename Index>
-std::span<const Item> view_at(const std::vector<std::vector<Item>>& lists, Index index) {
+const Item& read_at(const std::vector<Item>& items, Index index) {
+  static const Item kEmpty;
   const auto place = static_cast<std::size_t>(index);
-  return place < lists.size() ? lists[place] : std::span<const Item>();
+  return place < items.size() ? items[place] : kEmpty;
 }
 
 template <typename List>
@@ -29,32 +31,26 @@ auto first_from(List& stakes, ZoneNumber zone) {
 
 }  // namespace
 
-void Stakes::add(const Chip& chip) {
+void Stakes::add(const Chip& chip, const Labels& labels) {
   const ZoneNumber zone = chip.zone;
-  std::vector<Stake>& stakes = list_at(by_owner_, chip.owner);
+  std::vector<Stake>& stakes = edit_at(by_owner_, chip.owner);
   auto stake = first_from(stakes, zone);
   if (stake == stakes.end() || stake->zone != zone) {
-    std::vector<Label>& owners = list_at(owners_, zone);
-    stake = stakes.insert(stake, {zone, static_cast<std::uint32_t>(owners.size()), {}});
-    owners.push_back(chip.owner);
+    stake = stakes.insert(stake, {zone, {}});
+    edit_at(owners_, zone).emplace(labels.text(chip.owner), chip.owner);
   }
   stake->total += {1, chip.value};
 }
 
-void Stakes::subtract(const Chip& chip) {
+void Stakes::subtract(const Chip& chip, const Labels& labels) {
   const ZoneNumber zone = chip.zone;
-  std::vector<Stake>& stakes = list_at(by_owner_, chip.owner);
+  std::vector<Stake>& stakes = edit_at(by_owner_, chip.owner);
   const auto stake = first_from(stakes, zone);
   BAIZE_ASSERT(stake != stakes.end() && stake->zone == zone);
   stake->total -= {1, chip.value};
   if (stake->total.count != 0) return;
-
-  // The zone's last owner takes the place that becomes free.
-  std::vector<Label>& owners = list_at(owners_, zone);
-  first_from(list_at(by_owner_, owners.back()), zone)->place = stake->place;
-  owners[stake->place] = owners.back();
-  owners.pop_back();
   stakes.erase(stake);
+  edit_at(owners_, zone).erase(labels.text(chip.owner));
 }
 
 Total Stakes::of(Label owner, ZoneNumber zone) const {
@@ -63,8 +59,8 @@ Total Stakes::of(Label owner, ZoneNumber zone) const {
   return stake != stakes.end() && stake->zone == zone ? stake->total : Total{};
 }
 
-std::span<const Stakes::Stake> Stakes::of(Label owner) const { return view_at(by_owner_, owner); }
+std::span<const Stakes::Stake> Stakes::of(Label owner) const { return read_at(by_owner_, owner); }
 
-std::span<const Label> Stakes::owners(ZoneNumber zone) const { return view_at(owners_, zone); }
+const Stakes::Owners& Stakes::owners(ZoneNumber zone) const { return read_at(owners_, zone); }
 
 }  // namespace baize::table

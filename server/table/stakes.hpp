@@ -1,7 +1,8 @@
 #pragma once
 
-#include <cstdint>
+#include <map>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "table/chips.hpp"
@@ -16,25 +17,26 @@ class Stakes {
  public:
   struct Stake {
     ZoneNumber zone;
-    // This is where the owner stands in the zone's list of owners.
-    std::uint32_t place;
     Total total;
   };
+  // The keys are the texts of the labels.
+  using Owners = std::map<std::string_view, Label>;
 
-  void add(const Chip& chip);
-  void subtract(const Chip& chip);
+  // A chip's label must last until the chip has been subtracted.
+  void add(const Chip& chip, const Labels& labels);
+  void subtract(const Chip& chip, const Labels& labels);
 
   Total of(Label owner, ZoneNumber zone) const;
   // Gives an owner's stakes by rising zone number.
   std::span<const Stake> of(Label owner) const;
-  // Gives the owners who have a stake in the zone, in no order.
-  std::span<const Label> owners(ZoneNumber zone) const;
+  // Gives the owners who have a stake in the zone.
+  const Owners& owners(ZoneNumber zone) const;
 
  private:
   // This is indexed by the owner's label.
   std::vector<std::vector<Stake>> by_owner_;
-  // This is indexed by zone number.
-  std::vector<std::vector<Label>> owners_;
+  // This is indexed by zone number. Only a stake's first and last chip change it.
+  std::vector<Owners> owners_;
 };
 
 }  // namespace baize::table

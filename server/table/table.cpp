@@ -20,7 +20,7 @@ Table::Table(Contents contents)
   WorkMeter work;
   for (Slot slot{}; slot < chips_.end(); ++slot) {
     chips_[slot].zone = zones_.locate(pile_.circle(slot), work).zone;
-    stakes_.add(chips_[slot]);
+    stakes_.add(chips_[slot], chips_.labels());
     tally_.add(chips_[slot], pile_.circle(slot), pile_.state(slot));
   }
   tally_.take_changes([](ZoneNumber, const Total&) {});
@@ -43,16 +43,14 @@ std::vector<Slot> Table::slots() const {
   return found;
 }
 
-const OwnerTotals& Table::totals() const {
-  if (totals_) return *totals_;
-  OwnerTotals& rows = totals_.emplace();
-  const auto add_zone = [&](ZoneNumber zone, const std::string& name) {
-    for (const Label owner : stakes_.owners(zone))
-      rows.push_back({name, chips_.labels().text(owner), stakes_.of(owner, zone)});
+OwnerTotals Table::totals() const {
+  OwnerTotals rows;
+  const auto add_zone = [&](ZoneNumber zone) {
+    for (const auto& [owner, label] : stakes_.owners(zone))
+      rows.push_back({std::string(zones_.name(zone)), std::string(owner), stakes_.of(label, zone)});
   };
-  add_zone(kNoZone, "");
-  for (const Zone& zone : zones_.all()) add_zone(zone.number, zone.name);
-  sort_by_zone_and_owner(rows);
+  add_zone(kNoZone);
+  for (const ZoneNumber zone : zones_.by_name()) add_zone(zone);
   return rows;
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 #include "coverage/pile.hpp"
@@ -43,9 +42,8 @@ class Table {
   }
   // Gives the slots of all chips, bottom first.
   std::vector<Slot> slots() const;
-  const OwnerTotals& totals() const;
-  // Tells whether `totals` has its result at hand, or must list and sort all the stakes.
-  bool has_totals() const { return totals_.has_value(); }
+  // Lists all the stakes.
+  OwnerTotals totals() const;
 
  private:
   class Run;
@@ -61,8 +59,6 @@ class Table {
   Tally tally_;
   Stakes stakes_;
   DrawBudgets draw_budgets_;
-  // The totals are kept until the next command, so that paging through them sorts them once.
-  mutable std::optional<OwnerTotals> totals_;
   // This is empty between commands. It is a member so that a drop need not allocate it.
   std::vector<coverage::Transition> transitions_;
 };

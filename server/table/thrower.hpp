@@ -21,8 +21,14 @@ class Thrower {
   std::optional<Landing> aim(const Zone& zone, geometry::Length radius);
 
  private:
-  Spots& spots(const Zone& zone, geometry::Length radius);
-  std::optional<Landing> scatter(const Zone& zone, Spots& spots, WorkMeter& search);
+  struct Search {
+    Spots spots;
+    // Once a throw has found a spot, later ones know that it is worth going on.
+    bool has_found = false;
+  };
+
+  Search& search_for(const Zone& zone, geometry::Length radius);
+  std::optional<Landing> scatter(const Zone& zone, Search& search, WorkMeter& work);
   // Gives nothing unless the chip is within the bounds and counts for the zone.
   std::optional<Landing> try_spot(const geometry::Circle& chip, const Zone& zone,
                                   WorkMeter& work) const;
@@ -31,7 +37,7 @@ class Thrower {
   Random& random_;
   WorkMeter& work_;
   // The throws of one size into one zone share what they have learnt of its shape.
-  std::map<std::pair<ZoneNumber, geometry::Length>, Spots> spots_;
+  std::map<std::pair<ZoneNumber, geometry::Length>, Search> searches_;
 };
 
 }  // namespace baize::table

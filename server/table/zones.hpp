@@ -80,6 +80,8 @@ class Zones {
   // The name of kNoZone is empty.
   std::string_view name(ZoneNumber number) const;
   std::span<const Zone> all() const { return zones_; }
+  // Gives the zones' numbers in the order of their names.
+  std::span<const ZoneNumber> by_name() const { return by_name_; }
 
   bool has_rules() const { return zones_with_rules_ != 0; }
   // Counts the points of all the polygons.
@@ -97,7 +99,6 @@ class Zones {
   const geometry::BoxTree& by_place() const;
 
   std::vector<Zone> zones_;
-  // These are the zones' numbers in the order of their names.
   std::vector<ZoneNumber> by_name_;
   // This holds the zones' bounding boxes. The first search after a change builds it again.
   mutable std::optional<geometry::BoxTree> by_place_;

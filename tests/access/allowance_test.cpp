@@ -130,7 +130,7 @@ TEST(Allowances, OutlastNewSettingsUnlessThoseTurnThemOff) {
   AllowanceTable table;
   table.deal("replace_settings { settings { allowances: true max: 7 } }");
   EXPECT_EQ(table.allowance(), 100U);
-  table.deal("replace_settings {}");
+  table.deal("replace_settings { settings {} }");
   table.deal("replace_settings { settings { allowances: true } }");
   EXPECT_EQ(table.allowance(), 0U);
 }

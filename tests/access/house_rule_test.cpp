@@ -93,8 +93,11 @@ TEST(HouseRules, ThatMakeNoSenseAreRefusedByPlace) {
       refused(set("max: 9007199254740992"), v1::CODE_LIMIT_EXCEEDED, zone + "max", kMaxValue));
   EXPECT_TRUE(refused(set("group: '" + std::string(65, 'g') + "'"), v1::CODE_LIMIT_EXCEEDED,
                       zone + "group", 64));
-  EXPECT_TRUE(refused(table.deal("replace_settings { zones { name: 'a' shape { circle {} } } }"),
-                      v1::CODE_INVALID_ARGUMENT, "replace_settings.replace_zones"));
+  EXPECT_TRUE(refused(
+      table.deal("replace_settings { settings {} zones { name: 'a' shape { circle {} } } }"),
+      v1::CODE_INVALID_ARGUMENT, "replace_settings.replace_zones"));
+  EXPECT_TRUE(refused(table.deal("replace_settings { replace_zones: true }"),
+                      v1::CODE_INVALID_ARGUMENT, "replace_settings.settings"));
   EXPECT_EQ(table.sequence(), sequence);
   EXPECT_TRUE(accepted(set("min: 10 max: 10")));
 }
@@ -140,6 +143,9 @@ TEST(Totals, ForOneOwnerOrZoneCostTheirRowsAlone) {
                    "totals { zone: 'a' owner: 'ann' count: 1 value: 3 }"));
     EXPECT_LT(room.server.observer().work - work, 50U) << query;
   }
+  const std::uint64_t work = room.server.observer().work;
+  EXPECT_EQ(room.call("get_totals { zone: '' page_size: 2 }").totals().totals_size(), 2);
+  EXPECT_LT(room.server.observer().work - work, 50U);
   EXPECT_TRUE(
       refused(room.call("get_totals { zone: 'b' }"), v1::CODE_ZONE_NOT_FOUND, "get_totals.zone"));
 }

@@ -21,7 +21,7 @@ const std::map<std::string, Rule> kRules{
     {"remove_zones", {v1::ROLE_DEALER, true, "table: 't' remove_zones { names: 'a' }"}},
     {"open_round", {v1::ROLE_DEALER, true, "table: 't' open_round {}"}},
     {"seal", {v1::ROLE_DEALER, true, "table: 't' seal {}"}},
-    {"replace_settings", {v1::ROLE_DEALER, true, "table: 't' replace_settings {}"}},
+    {"replace_settings", {v1::ROLE_DEALER, true, "table: 't' replace_settings { settings {} }"}},
     {"grant_allowances",
      {v1::ROLE_DEALER, true, "table: 't' conditions { round: 1 } grant_allowances {}"}},
     {"get_allowance", {v1::ROLE_WATCHER, true, "table: 't' get_allowance { owner: 'ann' }"}},

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/multiprecision/cpp_int.hpp>
+#include <cmath>
 #include <map>
 #include <set>
 #include <string>
@@ -163,11 +164,11 @@ TEST(Center, IsNearlyAsDeepAsAnyPoint) {
   // The largest circle in this L lies in its corner, and has the radius 11,716.
   EXPECT_TRUE(fits_at_center(
       {{{0, 0}, {90'000, 0}, {90'000, 20'000}, {20'000, 20'000}, {20'000, 90'000}, {0, 90'000}}},
-      11'500));
+      11'350));
   // The larger of two squares that are far apart.
   EXPECT_TRUE(fits_at_center({{{-kEnd, 0}, {100 - kEnd, 0}, {100 - kEnd, 100}, {-kEnd, 100}},
                               {{kEnd, 9}, {kEnd - 400, 9}, {kEnd - 400, 409}, {kEnd, 409}}},
-                             195));
+                             194));
   // A bent strip that is ten million times as long as it is wide.
   EXPECT_TRUE(fits_at_center(
       {{{-kEnd, 0}, {0, kEnd}, {kEnd, 0}, {kEnd - 200, 0}, {0, kEnd - 200}, {200 - kEnd, 0}}}, 65));
@@ -176,6 +177,20 @@ TEST(Center, IsNearlyAsDeepAsAnyPoint) {
 TEST(Center, IsTheMiddleOfALongRect) {
   const Polygon strip({{{0, 0}, {9'000, 0}, {9'000, 1'000}, {0, 1'000}}});
   EXPECT_EQ(find_center(strip), (Point{4'500, 500}));
+}
+
+TEST(Center, IsHalfWayAlongAnArc) {
+  std::vector<Point> ring(66);
+  for (std::size_t index = 0; index <= 32; ++index) {
+    const double angle = static_cast<double>(index) / 16 - 1;
+    const auto at = [angle](double radius) {
+      return Point{static_cast<Length>(radius * std::sin(angle)),
+                   static_cast<Length>(radius * std::cos(angle))};
+    };
+    ring[index] = at(1'000'000);
+    ring[65 - index] = at(900'000);
+  }
+  EXPECT_LT(std::abs(find_center(Polygon({ring})).x), 100'000);
 }
 
 TEST(BoxTree, FindsWhatAScanFinds) {

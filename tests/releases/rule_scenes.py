@@ -48,7 +48,7 @@ def limits_on_bets(recording):
         player("t", get_totals=query)
     dealer("t", set_zones={"zones": [zone("bad", FRAME, min=2, max=1)]})
     dealer("t", replace_settings={"settings": {"max": 1}})
-    dealer("t", replace_settings={"replace_zones": True, "zones": zones[1:]})
+    dealer("t", replace_settings={"settings": {}, "replace_zones": True, "zones": zones[1:]})
     read_all(dealer, "t")
 
 

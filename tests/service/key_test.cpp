@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -144,8 +145,7 @@ class TimedKey : public testing::Test, protected Room {
 };
 
 TEST_F(TimedKey, IsAFeatureThatTheWelcomeLists) {
-  ASSERT_EQ(dealer->welcome().features_size(), 1);
-  EXPECT_EQ(dealer->welcome().features(0), v1::FEATURE_TIMED_KEYS);
+  EXPECT_EQ(std::ranges::count(dealer->welcome().features(), v1::FEATURE_TIMED_KEYS), 1);
 }
 
 TEST_F(TimedKey, GetsItsReplyWhileItLivesAndIsThenRefused) {

@@ -86,6 +86,12 @@ TEST(PolygonCases, HoldForADropALaterZoneAProbeAndARestart) {
   }
 }
 
+TEST(Polygons, AndHouseRulesAreFeaturesThatTheWelcomeLists) {
+  const Room room;
+  for (const v1::Feature feature : {v1::FEATURE_POLYGONS, v1::FEATURE_HOUSE_RULES})
+    EXPECT_EQ(std::ranges::count(room.dealer->welcome().features(), feature), 1);
+}
+
 TEST(Polygons, AreEchoedAsDrawnAndRoundedWithACenter) {
   Room room;
   set_zone(room, client::polygon({{0, 0}, {4.00004, 0}, {4, 0}, {4, 2}, {0, 2}, {0, 0}}));

@@ -174,6 +174,13 @@ TEST(PolygonThrows, LandOnTheCenterOfAStackOrIfTheChipDoesNotFit) {
   }
 }
 
+// Another zone leaves one spot in 200, so a throw now and then needs more than the usual tries.
+TEST(PolygonThrows, DoNotGiveUpOnAZoneThatTheirCommandHasHit) {
+  PolygonRoom room({box(0, 0, 202, 400)});
+  room.dealer->call(client::set_zones("t", {client::zone("b", client::rect(0, 0, 200, 400), 1)}));
+  EXPECT_EQ(room.land(1'000, 1'000).size(), 1'000U);
+}
+
 TEST(PolygonThrows, KeepToABudget) {
   PolygonRoom room({arc(10, 16)});
   room.zone.set_budget(5);
