@@ -120,7 +120,7 @@ class BreachSearch {
   void check_allowance(const StakeChange& change) {
     const std::uint64_t used = change.after().value + change.taken;
     if (used <= change.before.value) return;
-    const std::uint64_t allowance = table_.game().allowances.of(change.owner);
+    const std::uint64_t allowance = change.allowance;
     if (used > allowance)
       note({Code::kOverAllowance, nullptr, allowance, room_under(allowance, change), change.step});
   }

@@ -38,13 +38,15 @@ StakeChanges::StakeChanges(const Table& table, const Plan& plan, const Context& 
   context.work.meet(in_zones_.size());
   merge(in_zones_);
   for (StakeChange& change : in_zones_) {
-    const std::optional<Label>& label = change.label = table.chips().labels().find(change.owner);
-    if (label) change.before = table.stakes().of(*label, change.zone);
-
     if (on_table_.empty() || on_table_.back().owner != change.owner) {
-      on_table_.push_back({.owner = change.owner});
-      if (label) on_table_.back().before = table.chips().holding(*label);
+      // With many owners both lookups miss the cache, and side by side they can overlap.
+      StakeChange& whole = on_table_.emplace_back(StakeChange{.owner = change.owner});
+      whole.allowance = table.game().allowances.of(change.owner);
+      whole.label = table.chips().labels().find(change.owner);
+      if (whole.label) whole.before = table.chips().holding(*whole.label);
     }
+    change.label = on_table_.back().label;
+    if (change.label) change.before = table.stakes().of(*change.label, change.zone);
     add_to(on_table_.back(), change);
     of_zones_.push_back({.owner = {}, .zone = change.zone});
     of_zones_.back().before = table.tally().total(change.zone);

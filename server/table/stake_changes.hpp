@@ -41,6 +41,8 @@ struct StakeChange {
   Total before{};
   // This is set if the owner has chips on the table.
   std::optional<Label> label{};
+  // This is the owner's allowance before the command. It is set for a stake on the table.
+  std::uint64_t allowance = 0;
 
   Total after() const {
     Total total = before;
