@@ -7,11 +7,13 @@ function(baize_add_messages target root)
   list(TRANSFORM ARGN PREPEND ${root}/ OUTPUT_VARIABLE sources)
   list(TRANSFORM ARGN REPLACE "(.*)\\.proto" "${generated}/\\1.pb.cc" OUTPUT_VARIABLE code)
   list(TRANSFORM ARGN REPLACE "(.*)\\.proto" "${generated}/\\1.pb.h" OUTPUT_VARIABLE headers)
+  # A private schema may import the public one.
+  file(GLOB imported ${PROJECT_SOURCE_DIR}/proto/baize/v1/*.proto)
   add_custom_command(
     OUTPUT ${code} ${headers}
     COMMAND protobuf::protoc --proto_path=${root} --proto_path=${PROJECT_SOURCE_DIR}/proto
             --cpp_out=${generated} ${sources}
-    DEPENDS ${sources}
+    DEPENDS ${sources} ${imported}
     COMMENT "Generating the messages of ${target}")
   target_sources(${target} PRIVATE ${code} ${headers})
   # protoc gives each file the same private names.

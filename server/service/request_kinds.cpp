@@ -113,6 +113,9 @@ RequestKind kind_of(const v1::Request& request) {
     case v1::Request::kSeal:
       return dealers_command("seal", codec::decode_seal);
 
+    case v1::Request::kAnnounce:
+    case v1::Request::kListRounds:
+    case v1::Request::kListBets:
     case v1::Request::BODY_NOT_SET:
       break;
   }
