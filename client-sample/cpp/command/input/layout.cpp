@@ -32,7 +32,7 @@ class Layout::Reader : private JsonReader {
 
   void read(const JsonValue& root) {
     check_keys(root, {"zones", "denominations", "bounds", "players", "max", "max_total",
-                      "allowances", "description"});
+                      "allowances", "record_days", "description"});
     if (const JsonValue* zones = find_member(root, "zones")) {
       note(*zones, "zones");
       for (const JsonValue& zone : list(*zones)) read_zone(zone, layout_.zones_.emplace_back());
@@ -60,6 +60,9 @@ class Layout::Reader : private JsonReader {
     settings.set_max_total(limit(root, "max_total"));
     if (const JsonValue* allowances = find_member(root, "allowances")) {
       settings.set_allowances(flag(*allowances));
+    }
+    if (const JsonValue* days = find_member(root, "record_days")) {
+      settings.set_record_days(any<std::uint32_t>(*days));
     }
   }
 
