@@ -14,6 +14,7 @@ add_subdirectory(coverage)
 add_subdirectory(table)
 add_subdirectory(codec)
 add_subdirectory(store)
+add_subdirectory(records)
 add_subdirectory(service)
 add_subdirectory(net)
 

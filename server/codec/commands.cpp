@@ -39,6 +39,7 @@ input::Settings decode_settings(const v1::Settings& message) {
   settings.max = message.max();
   settings.max_total = message.max_total();
   settings.has_allowances = message.allowances();
+  settings.record_days = message.record_days();
   return settings;
 }
 
@@ -166,6 +167,12 @@ table::Command decode_open_round(const v1::Request& request) {
 
 table::Command decode_seal(const v1::Request& request) {
   return make_command(request, table::SealRound{});
+}
+
+table::Command decode_announce(const v1::Request& request) {
+  table::Announce body{{}, request.announce().voided()};
+  if (request.announce().has_result()) body.result = request.announce().result();
+  return make_command(request, body);
 }
 
 }  // namespace baize::codec

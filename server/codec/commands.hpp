@@ -18,6 +18,7 @@ table::Command decode_replace_settings(const v1::Request& request);
 table::Command decode_grant_allowances(const v1::Request& request);
 table::Command decode_open_round(const v1::Request& request);
 table::Command decode_seal(const v1::Request& request);
+table::Command decode_announce(const v1::Request& request);
 
 // Queries have these two parts as well.
 table::input::Shape decode(const v1::Shape& shape);

@@ -60,9 +60,7 @@ void encode_fact(const table::Table& table, const table::Change& change, stored:
     write_zone(*table.zones().find(zone), *out.add_zones_set());
   if (change.has_new_settings) write_settings(table.game().settings, *out.mutable_settings());
   for (const auto& [owner, value] : change.allowances) add_allowance(owner, value, out);
-  if (!change.round) return;
-  write_round(*change.round, *out.mutable_round());
-  if (change.round->is_sealed) write_seal(table.game().seals.all().back(), *out.mutable_seal());
+  if (change.round) write_round(*change.round, *out.mutable_round());
 }
 
 void ChipWriter::add(const geometry::Circle& circle, const table::Chip& chip) {
@@ -116,23 +114,6 @@ void add_allowance(const std::string& owner, std::uint64_t value, stored::Fact& 
   stored::Allowance& allowance = *out.add_allowances();
   allowance.set_owner(owner);
   allowance.set_value(value);
-}
-
-void write_round(const table::Round& round, stored::Round& out) {
-  out.set_number(round.number);
-  out.set_sealed(round.is_sealed);
-  out.set_deadline(round.deadline);
-}
-
-void write_seal(const table::Seals::Seal& seal, stored::Seal& out) {
-  out.set_round(seal.round);
-  for (const table::OwnerTotal& total : seal.totals) {
-    stored::Seal::Row& row = *out.add_rows();
-    row.set_zone(total.zone);
-    row.set_owner(total.owner);
-    row.set_count(total.total.count);
-    row.set_value(total.total.value);
-  }
 }
 
 }  // namespace baize::codec

@@ -38,7 +38,5 @@ class ChipWriter {
 void write_zone(const table::Zone& zone, stored::Zone& out);
 void write_settings(const table::Settings& settings, stored::Settings& out);
 void add_allowance(const std::string& owner, std::uint64_t value, stored::Fact& out);
-void write_round(const table::Round& round, stored::Round& out);
-void write_seal(const table::Seals::Seal& seal, stored::Seal& out);
 
 }  // namespace baize::codec

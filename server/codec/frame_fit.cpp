@@ -25,6 +25,10 @@ void require_fits_frame(const table::Table& table, const table::Plan& plan, cons
   if (const std::size_t grants = plan.report.earlier_allowances.size(); grants != 0)
     table::require_at_most(grants, limits.rows_per_frame(), "grants in a command",
                            body.child("grants"));
+  if (plan.round && plan.round->result) {
+    table::require_at_most(plan.round->result->size(), limits.result_bytes(), "bytes",
+                           body.child("result"));
+  }
   if (!plan.zone_edit && !plan.settings) return;
   const table::Settings& settings = table.game().settings;
   const std::size_t after = layout_bytes(plan.zone_edit ? plan.zone_edit->zones : table.zones(),

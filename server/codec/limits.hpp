@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 
 #include "base/units.hpp"
@@ -28,6 +29,8 @@ struct Limits : table::Limits {
   std::size_t page_bytes() const { return frame_bytes / 4; }
   // This bounds the encoding of one owner's total in one zone.
   std::size_t total_row_bytes() const { return kRowBytes / 2 + 2 * text_bytes; }
+  // A round's result is at most 1 KiB, and must fit a summary beside the zones and a page of chips.
+  std::size_t result_bytes() const { return std::min(kKibibyte, frame_bytes / 8); }
   // A reply has room for this many of those rows.
   std::size_t rows_per_frame() const { return frame_bytes / total_row_bytes() - 1; }
 };

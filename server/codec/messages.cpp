@@ -103,6 +103,8 @@ void encode(const table::Table& table, v1::TableEntry& out) {
   out.set_sequence(table.sequence());
   encode(table.tally(), *out.mutable_counts());
   encode(table.game().round, *out.mutable_round());
+  // An entry is stored with every commit, and a page holds a thousand of them.
+  out.mutable_round()->clear_result();
 }
 
 void encode(const table::Zone& zone, v1::Zone& out) {
@@ -118,11 +120,7 @@ void encode(const table::Zone& zone, v1::Zone& out) {
   write_rules(zone.rules, out);
 }
 
-void encode(const table::Round& round, v1::Round& out) {
-  out.set_number(round.number);
-  out.set_sealed(round.is_sealed);
-  out.set_deadline(round.deadline);
-}
+void encode(const table::Round& round, v1::Round& out) { write_round(round, out); }
 
 void encode(const table::Tally& tally, v1::Counts& out) {
   out.set_exposed(tally.chips(State::kExposed));

@@ -79,6 +79,7 @@ void encode_stakes(const table::Report& report, const Limits& limits, v1::Change
 
 void encode_result(const table::Change& change, const Limits& limits, v1::ChangeResult& out) {
   if (!change.dropped.empty()) out.set_first_id(change.dropped.front().chip.id);
+  if (change.round) out.set_deadline(change.round->deadline);
   if (!change.removed_totals.empty()) encode_removed(change.removed_totals, limits, out);
   if (!change.report.stakes.empty()) encode_stakes(change.report, limits, out);
   for (const auto& [allowance, stake] : change.report.earlier_allowances)

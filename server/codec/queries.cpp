@@ -18,10 +18,6 @@ namespace {
 
 using table::Field;
 
-[[noreturn]] void refuse_page(const Field& query) {
-  refuse(v1::CODE_INVALID_ARGUMENT, "is not a next_page of this query", query.child("page"));
-}
-
 // A page of chips is named by the z of its first chip.
 std::uint64_t read_page_z(const std::string& page, std::uint64_t if_empty, const Field& query) {
   std::uint64_t z = if_empty;
@@ -84,6 +80,14 @@ std::size_t page_entries(std::uint32_t asked, const Limits& limits) {
   return asked == 0 ? limits.page_size : std::min<std::size_t>(asked, limits.page_size);
 }
 
+std::size_t totals_page_entries(std::uint32_t asked, const Limits& limits) {
+  return std::min(page_entries(asked, limits), limits.page_bytes() / limits.total_row_bytes());
+}
+
+void refuse_page(const Field& query) {
+  refuse(v1::CODE_INVALID_ARGUMENT, "is not a next_page of this query", query.child("page"));
+}
+
 void answer_get_summary(const Query& query, v1::Reply& reply) {
   encode(query.table, *reply.mutable_summary());
   count_summary(query.table, query.work);
@@ -117,10 +121,12 @@ void answer_get_totals(const Query& query, v1::Reply& reply) {
   // A page of totals is named by its first row.
   v1::OwnerTotal first;
   if (!first.ParseFromString(message.page())) refuse_page(root);
-  const Limits& limits = query.limits;
-  const std::size_t entries = std::min(page_entries(message.page_size(), limits),
-                                       limits.page_bytes() / limits.total_row_bytes());
-  table::TotalsQuery wanted{message.round(), {}, {}, first.zone(), first.owner(), entries + 1};
+  if (message.epoch() != 0 && message.epoch() != reply.epoch()) {
+    refuse(v1::CODE_WRONG_EPOCH, "is not the table's epoch; name a round to read its record",
+           root.child("epoch"));
+  }
+  const std::size_t entries = totals_page_entries(message.page_size(), query.limits);
+  table::TotalsQuery wanted{{}, {}, first.zone(), first.owner(), entries + 1};
   if (message.has_zone()) wanted.zone = message.zone();
   if (message.has_owner()) wanted.owner = message.owner();
   table::OwnerTotals rows = find_totals(query.table, wanted, query.work, root);

@@ -10,6 +10,7 @@
 #include "baize/v1/baize.pb.h"
 #include "base/work_meter.hpp"
 #include "codec/limits.hpp"
+#include "table/refusal.hpp"
 #include "table/table.hpp"
 
 namespace baize::codec {
@@ -27,10 +28,15 @@ struct Query {
 void answer_get_summary(const Query& query, v1::Reply& reply);
 void answer_list_chips(const Query& query, v1::Reply& reply);
 void answer_hit(const Query& query, v1::Reply& reply);
+// This is for the totals as they stand. The reply has the table's epoch already.
 void answer_get_totals(const Query& query, v1::Reply& reply);
 void answer_get_allowance(const Query& query, v1::Reply& reply);
 
 // Gives how many entries a page may hold, given the `page_size` of its request.
 std::size_t page_entries(std::uint32_t asked, const Limits& limits);
+std::size_t totals_page_entries(std::uint32_t asked, const Limits& limits);
+
+// Refuses the `page` of the query with that field.
+[[noreturn]] void refuse_page(const table::Field& query);
 
 }  // namespace baize::codec

@@ -19,7 +19,7 @@ static_assert(is_same(Code::kInvalidArgument, v1::CODE_INVALID_ARGUMENT) &&
               is_same(Code::kNotADenomination, v1::CODE_NOT_A_DENOMINATION) &&
               is_same(Code::kOutOfBounds, v1::CODE_OUT_OF_BOUNDS) &&
               is_same(Code::kNoSpot, v1::CODE_NO_SPOT) &&
-              is_same(Code::kSealNotFound, v1::CODE_SEAL_NOT_FOUND) &&
+
               is_same(Code::kBelowMin, v1::CODE_BELOW_MIN) &&
               is_same(Code::kOverMax, v1::CODE_OVER_MAX) &&
               is_same(Code::kOverMaxTotal, v1::CODE_OVER_MAX_TOTAL) &&
@@ -28,7 +28,9 @@ static_assert(is_same(Code::kInvalidArgument, v1::CODE_INVALID_ARGUMENT) &&
               is_same(Code::kAllowancesOff, v1::CODE_ALLOWANCES_OFF) &&
               is_same(Code::kAllowanceBelowStake, v1::CODE_ALLOWANCE_BELOW_STAKE) &&
               is_same(Code::kWrongAllowance, v1::CODE_WRONG_ALLOWANCE) &&
-              is_same(Code::kNotClear, v1::CODE_NOT_CLEAR));
+              is_same(Code::kNotClear, v1::CODE_NOT_CLEAR) &&
+              is_same(Code::kNotSealed, v1::CODE_NOT_SEALED) &&
+              is_same(Code::kAlreadyAnnounced, v1::CODE_ALREADY_ANNOUNCED));
 static_assert(v1::Code_MAX <= UINT8_MAX, "every code of the protocol fits a table::Code");
 
 bool is_retryable(v1::Code code) {
@@ -71,6 +73,10 @@ v1::Refusal make_refusal(v1::Code code, std::string_view problem, const table::F
 void refuse(v1::Code code, std::string_view problem, const table::Field& field,
             std::optional<double> limit) {
   table::refuse(static_cast<Code>(code), problem, field, limit);
+}
+
+void refuse_missing_table(const std::string& name) {
+  refuse(v1::CODE_TABLE_NOT_FOUND, "there is no table \"" + name + "\"", table::Field("table"));
 }
 
 v1::ServerMessage refusal_reply(std::uint64_t id, const v1::Refusal& refusal) {

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "baize/v1/baize.pb.h"
@@ -20,6 +21,7 @@ v1::Refusal make_refusal(v1::Code code, std::string_view problem, const table::F
 // Throws table::Refused.
 [[noreturn]] void refuse(v1::Code code, std::string_view problem, const table::Field& field = {},
                          std::optional<double> limit = std::nullopt);
+[[noreturn]] void refuse_missing_table(const std::string& name);
 
 // Makes the message that refuses the request with this id.
 v1::ServerMessage refusal_reply(std::uint64_t id, const v1::Refusal& refusal);

@@ -96,15 +96,15 @@ table::Settings read_settings(const stored::Settings& stored) {
   settings.max = read_value(stored.max());
   settings.max_total = read_value(stored.max_total());
   settings.has_allowances = stored.allowances();
+  expect(stored.record_days() <= kMaxRecordDays, "the days of record are out of range");
+  settings.record_days = stored.record_days();
   return settings;
 }
 
-table::Seals::Seal read_seal(const stored::Seal& stored) {
-  table::Seals::Seal seal{stored.round(), {}};
-  seal.totals.reserve(static_cast<std::size_t>(stored.rows_size()));
-  for (const auto& row : stored.rows())
-    seal.totals.push_back({row.zone(), row.owner(), {row.count(), row.value()}});
-  return seal;
+table::Round read_round(const stored::Round& stored) {
+  table::Round round{stored.number(), stored.sealed(), stored.deadline(), {}, stored.voided()};
+  if (stored.has_result()) round.result = stored.result();
+  return round;
 }
 
 table::Slot find_chip(table::Chips& chips, std::uint64_t id) {
@@ -179,9 +179,7 @@ void replay(const stored::Fact& fact, table::Contents& contents) {
 
   table::Game& game = contents.game;
   if (fact.has_settings()) game.set_settings(read_settings(fact.settings()));
-  if (fact.has_round())
-    game.set_round({fact.round().number(), fact.round().sealed(), fact.round().deadline()});
-  if (fact.has_seal()) game.seals.add(read_seal(fact.seal()));
+  if (fact.has_round()) game.set_round(read_round(fact.round()));
   for (const stored::Allowance& allowance : fact.allowances())
     game.allowances.set({allowance.owner(), read_value(allowance.value())});
 }

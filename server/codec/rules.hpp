@@ -1,7 +1,7 @@
 #pragma once
 
-// The protocol and the journal give a player's rights and the house rules the same names, so both
-// use these functions.
+// The protocol and the journal give a player's rights, the house rules and a round the same names,
+// so both use these functions.
 
 #include "table/game.hpp"
 #include "table/zones.hpp"
@@ -36,6 +36,16 @@ void write_rules(const table::Settings& settings, Message& out) {
   out.set_max(settings.max);
   out.set_max_total(settings.max_total);
   out.set_allowances(settings.has_allowances);
+  out.set_record_days(settings.record_days);
+}
+
+template <typename Message>
+void write_round(const table::Round& round, Message& out) {
+  out.set_number(round.number);
+  out.set_sealed(round.is_sealed);
+  out.set_deadline(round.deadline);
+  if (round.result) out.set_result(*round.result);
+  out.set_voided(round.is_void);
 }
 
 }  // namespace baize::codec

@@ -4,6 +4,7 @@
 
 #include "codec/facts.hpp"
 #include "codec/limits.hpp"
+#include "codec/rules.hpp"
 
 namespace baize::codec {
 namespace {
@@ -47,13 +48,6 @@ void save(const table::Table& table, const std::function<void(stored::Fact&)>& t
     take(fact);
   }
 
-  for (const table::Seals::Seal& seal : table.game().seals.all()) {
-    stored::Fact fact;
-    fact.set_sequence(table.sequence());
-    write_seal(seal, *fact.mutable_seal());
-    take(fact);
-  }
-
   stored::Fact fact;
   fact.set_sequence(table.sequence());
   write_settings(table.game().settings, *fact.mutable_settings());
@@ -68,14 +62,13 @@ void save(const table::Table& table, const std::function<void(stored::Fact&)>& t
 
 std::size_t saved_bytes(const table::Table& table) {
   constexpr std::size_t kChipBytes = 18;
-  constexpr std::size_t kSealedRowBytes = 32;
   constexpr std::size_t kAllowanceBytes = 24;
   constexpr std::size_t kStoredPointBytes = 8;
   const table::Game& game = table.game();
   return table.chips().size() * kChipBytes + table.chips().labels().bytes() +
          table.zones().all().size() * kRowBytes +
          (table.zones().points() + game.settings.points()) * kStoredPointBytes +
-         game.seals.rows() * kSealedRowBytes + game.allowances.size() * kAllowanceBytes;
+         game.allowances.size() * kAllowanceBytes;
 }
 
 }  // namespace baize::codec

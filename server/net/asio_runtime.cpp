@@ -62,7 +62,9 @@ std::shared_ptr<service::Strand> as_strand(Executor executor) {
   return std::make_shared<AsioStrand>(std::move(executor));
 }
 
-AsioRuntime::AsioRuntime() : store_strand_(as_strand(asio::make_strand(store_))) {}
+AsioRuntime::AsioRuntime()
+    : store_strand_(as_strand(asio::make_strand(store_))),
+      reader_strand_(as_strand(asio::make_strand(reader_))) {}
 
 AsioRuntime::~AsioRuntime() { stop(); }
 
@@ -72,6 +74,7 @@ void AsioRuntime::start(std::size_t threads) {
     threads_.emplace_back([&context, work = asio::make_work_guard(context)] { context.run(); });
   };
   run(store_);
+  run(reader_);
   for (std::size_t index = 0; index < threads; ++index) run(long_);
   pool_.start(threads);
 }
@@ -79,11 +82,13 @@ void AsioRuntime::start(std::size_t threads) {
 void AsioRuntime::stop() {
   network_.stop();
   store_.stop();
+  reader_.stop();
   long_.stop();
   pool_.join();
   for (std::thread& thread : threads_) thread.join();
   threads_.clear();
   long_.shutdown();
+  reader_.shutdown();
   store_.shutdown();
   network_.shutdown();
 }

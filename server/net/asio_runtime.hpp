@@ -21,8 +21,9 @@ using Executor = asio::strand<asio::io_context::executor_type>;
 std::shared_ptr<service::Strand> as_strand(Executor executor);
 
 // The runtime with real clocks and threads. `start(N)` starts a pool of N threads for sockets and
-// tables, one for the store, and N for long computations, which sleep unless a large table is
-// loading. One thread calls `start` and `stop`, and any thread may call the rest.
+// tables, one for the store, one for reading its documents, and N for long computations, which
+// sleep unless a large table is loading. One thread calls `start` and `stop`, and any thread may
+// call the rest.
 class AsioRuntime : public service::Runtime {
  public:
   AsioRuntime();
@@ -40,6 +41,7 @@ class AsioRuntime : public service::Runtime {
   std::uint64_t random() override;
   std::shared_ptr<service::Strand> make_strand() override;
   service::Strand& store_strand() override { return *store_strand_; }
+  service::Strand& reader_strand() override { return *reader_strand_; }
   void post_long(service::Task task) override;
 
  private:
@@ -48,14 +50,16 @@ class AsioRuntime : public service::Runtime {
     using io_context::shutdown;
   };
 
-  // Any thread may post to the queues. Tasks left in `store_` and `long_` hold strands of
+  // Any thread may post to the queues. Tasks left in the others hold strands of
   // `network_`, so that is destroyed last.
   Queue network_;
   Queue store_;
+  Queue reader_;
   Queue long_;
   std::shared_ptr<service::Strand> store_strand_;
+  std::shared_ptr<service::Strand> reader_strand_;
   ThreadPool pool_{network_};
-  // These are the threads of `store_` and `long_`. Only `start` and `stop` use the list.
+  // These are the threads of all queues but `network_`. Only `start` and `stop` use the list.
   std::vector<std::thread> threads_;
 };
 

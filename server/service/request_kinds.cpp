@@ -40,6 +40,15 @@ RequestKind query(const char* name, decltype(RequestKind::answer) answer) {
           .reply_bytes = one_page};
 }
 
+RequestKind query_of_records(const char* name, v1::Role min_role,
+                             decltype(RequestKind::answer_from_records) answer) {
+  return {.name = name,
+          .route = Route::kQuery,
+          .min_role = min_role,
+          .answer_from_records = answer,
+          .reply_bytes = one_page};
+}
+
 RequestKind dealers_command(const char* name, decltype(RequestKind::decode) decode) {
   return {.name = name, .route = Route::kCommand, .min_role = v1::ROLE_DEALER, .decode = decode};
 }
@@ -72,7 +81,13 @@ RequestKind kind_of(const v1::Request& request) {
     case v1::Request::kHit:
       return query("hit", codec::answer_hit);
     case v1::Request::kGetTotals:
-      return query("get_totals", codec::answer_get_totals);
+      return request.get_totals().round() == 0
+                 ? query("get_totals", codec::answer_get_totals)
+                 : query_of_records("get_totals", v1::ROLE_WATCHER, records::answer_sealed_totals);
+    case v1::Request::kListRounds:
+      return query_of_records("list_rounds", v1::ROLE_WATCHER, records::answer_list_rounds);
+    case v1::Request::kListBets:
+      return query_of_records("list_bets", v1::ROLE_PLAYER, records::answer_list_bets);
     case v1::Request::kGetAllowance:
       return {.name = "get_allowance",
               .route = Route::kQuery,
@@ -112,10 +127,9 @@ RequestKind kind_of(const v1::Request& request) {
       return dealers_command("replace_settings", codec::decode_replace_settings);
     case v1::Request::kSeal:
       return dealers_command("seal", codec::decode_seal);
-
     case v1::Request::kAnnounce:
-    case v1::Request::kListRounds:
-    case v1::Request::kListBets:
+      return dealers_command("announce", codec::decode_announce);
+
     case v1::Request::BODY_NOT_SET:
       break;
   }

@@ -8,6 +8,7 @@
 
 #include "baize/v1/baize.pb.h"
 #include "codec/queries.hpp"
+#include "records/queries.hpp"
 #include "service/limits.hpp"
 #include "table/command.hpp"
 
@@ -36,8 +37,10 @@ struct RequestKind {
   Route route = Route::kUnknown;
   // A token of a lower role may not send it.
   v1::Role min_role = v1::ROLE_DEALER;
-  // A query has the first of these two handlers, and a command has the second.
+  // A request for a table has at most one of these handlers. They are for a query about the table
+  // as it stands, for a query about its records, and for a command.
   void (*answer)(const codec::Query&, v1::Reply&) = nullptr;
+  void (*answer_from_records)(const records::Query&, v1::Reply&) = nullptr;
   table::Command (*decode)(const v1::Request&) = nullptr;
   // The reply to this command carries a ChangeResult.
   bool has_result = false;

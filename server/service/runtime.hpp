@@ -35,6 +35,8 @@ class Runtime {
   virtual std::shared_ptr<Strand> make_strand() = 0;
   // Calls to the store block, so they are all made on this strand, which has a thread of its own.
   virtual Strand& store_strand() = 0;
+  // Documents are read on this strand, which also has a thread of its own.
+  virtual Strand& reader_strand() = 0;
   // Runs a long computation where it holds up neither the store nor other tables.
   virtual void post_long(Task task) = 0;
 };

@@ -2,6 +2,8 @@
 
 #include <xxhash.h>
 
+#include "store/store.hpp"
+
 namespace baize::store {
 namespace {
 
@@ -14,6 +16,15 @@ std::uint64_t hash(std::string_view bytes, std::uint64_t seed) {
 std::uint64_t record_checksum(std::string_view table, std::uint64_t index,
                               std::string_view record) {
   return hash(record, hash(table, index));
+}
+
+std::uint64_t document_checksum(std::string_view table, const Document& document) {
+  return hash(document.bytes, hash(document.key, hash(table, 0)));
+}
+
+void check_document(std::string_view table, const Document& document, std::uint64_t checksum) {
+  if (document_checksum(table, document) != checksum)
+    throw Damaged("a document fails its checksum");
 }
 
 std::uint64_t head_checksum(std::string_view table, std::initializer_list<std::uint64_t> numbers,

@@ -10,6 +10,11 @@ Head MemoryStore::take(const std::string& table) {
   return {found == tables_.end() ? 0 : found->second.records.size(), 0, 0, purged_through_};
 }
 
+void MemoryStore::discard(const std::string& table) {
+  tables_.erase(table);
+  documents_.discard(table);
+}
+
 std::vector<std::string> MemoryStore::read(const std::string& table, std::uint64_t first,
                                            std::size_t enough_bytes) {
   const std::vector<std::string>& records = tables_.at(table).records;
@@ -33,6 +38,7 @@ std::vector<std::size_t> MemoryStore::commit(std::span<const Write> writes) {
     table.records.insert(table.records.end(), write.records.begin(), write.records.end());
     table.listing = write.listing;
     table.written_at = write.written_at;
+    documents_.apply(write.table, write.documents);
   }
   return left_out;
 }
@@ -49,7 +55,9 @@ std::vector<Listed> MemoryStore::list(const std::string& after, std::size_t coun
 void MemoryStore::purge(std::uint64_t time) {
   std::erase_if(tables_, [&](const auto& entry) {
     const auto& [name, table] = entry;
-    if (!table.listing.empty() || table.written_at >= time || taken_.contains(name)) return false;
+    if (!table.listing.empty() || table.written_at >= time || taken_.contains(name) ||
+        documents_.has_expiries(name))
+      return false;
     purged_through_ = std::max(purged_through_, table.written_at);
     return true;
   });

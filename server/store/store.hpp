@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "store/documents.hpp"
+
 namespace baize::store {
 
 // A call to the store failed. If the call was a commit, its outcome is unknown.
@@ -47,6 +49,7 @@ struct Write {
   std::string listing;
   // No key that the name has ever held is later than this time.
   std::uint64_t written_at = 0;
+  DocumentChanges documents{};
 };
 
 struct Listed {
@@ -54,8 +57,9 @@ struct Listed {
   std::string listing;
 };
 
-// Keeps a list of opaque records under each table name. Calls block, and throw Failure. They must
-// come from one thread at a time, which is called the store's thread.
+// Keeps a list of opaque records, and some documents, under each table name. Calls block, and throw
+// Failure. Unless they say otherwise, they must come from one thread at a time, which is called the
+// store's thread.
 class Store {
  public:
   virtual ~Store() = default;
@@ -81,8 +85,18 @@ class Store {
   // Returns up to `count` listed tables whose names come after `after` in byte order.
   virtual std::vector<Listed> list(const std::string& after, std::size_t count) = 0;
 
-  // Forgets the names that are neither listed nor taken, and were written before `time`.
+  // Forgets the names that are neither listed nor taken, have no expiry left, and were written
+  // before `time`. A name that is not listed must have no document that no expiry covers.
   virtual void purge(std::uint64_t time) = 0;
+
+  // Returns the first documents in the range, in the order of their keys. It returns at least one
+  // if there is any, and stops once they add up to `enough_bytes`, if not before. The name need not
+  // be taken. One other thread may call this while the store's thread works, and neither waits.
+  virtual std::vector<Document> read_documents(const std::string& table, const KeyRange& keys,
+                                               std::size_t enough_bytes) = 0;
+  // Erases a few documents whose expiry is due at `time`, so that commits do not wait long. Returns
+  // false once no more are due.
+  virtual bool purge_documents(std::uint64_t time) = 0;
 
   // Returns null unless several nodes can share the store. Any thread may call it.
   virtual Cluster* cluster() { return nullptr; }

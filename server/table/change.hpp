@@ -30,7 +30,7 @@ struct LandedChip : PlacedChip {
   ZoneContacts contacts;
 };
 
-// What a command's sender is told besides its effect. The check works this out on its way.
+// What is told of a command besides its effect, to its sender and to the round's record.
 struct Report {
   struct EarlierAllowance {
     Allowance allowance;
@@ -42,6 +42,8 @@ struct Report {
   OwnerTotals table_stakes;
   // These are the allowances that its grants replaced.
   std::vector<EarlierAllowance> earlier_allowances;
+  // These are listed only if the context asks for them.
+  StakeDeltas stake_deltas;
 };
 
 // The net effect of one command. Its reply, its journal entry and its update are all made from
@@ -89,7 +91,7 @@ struct Change {
   boost::container::small_vector<ZoneTotal, 2> totals;
 
   bool has_new_settings = false;
-  // This is set if the round changed. If it is sealed, the table's newest seal has its totals.
+  // This is set if the round changed.
   std::optional<Round> round;
   // These allowances were granted or have fallen. Those that lapsed are not listed.
   std::vector<Allowance> allowances;

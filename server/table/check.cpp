@@ -13,10 +13,11 @@ namespace {
 void check_round(const Round& round, const Command& command, const Context& context) {
   const Conditions& conditions = command.conditions;
   const Field field("conditions");
-  // A grant that came late would otherwise hand out money in a round for which none was reserved.
+  // One of these that came late would otherwise hand out money, or settle bets, in another round.
   const bool is_grant = std::holds_alternative<GrantAllowances>(command.body);
-  if (is_grant && conditions.round == 0)
-    refuse(Code::kInvalidArgument, "must name the round of the grant", field.child("round"));
+  if ((is_grant || std::holds_alternative<Announce>(command.body)) && conditions.round == 0)
+    refuse(Code::kInvalidArgument, "must name the round that the command is for",
+           field.child("round"));
   if (conditions.round != 0 && conditions.round != round.number) {
     refuse(Code::kWrongRound,
            "the table is in round " + std::to_string(round.number) + ", not " +
@@ -35,6 +36,27 @@ void require_all_exposed(const Table& table, const Plan& plan) {
   for (const Slot slot : plan.clears ? table.slots() : plan.removed)
     require_exposed(table, slot, field);
   for (const Plan::Move& move : plan.moves) require_exposed(table, move.slot, field);
+}
+
+Plan check_announcement(const Round& round, const Announce& command) {
+  const Field root("announce");
+  if (!command.result && !command.is_void)
+    refuse(Code::kInvalidArgument, "needs a result, or `voided` set to true", root);
+  if (command.result && command.result->empty())
+    refuse(Code::kInvalidArgument, "is empty", root.child("result"));
+
+  const std::string name = "round " + std::to_string(round.number);
+  Plan plan;
+  if (round.is_announced()) {
+    if (round.result == command.result) return plan;
+    refuse(Code::kAlreadyAnnounced,
+           name + (round.is_void ? " is void already" : " has a result already"), root);
+  }
+  if (command.result && !round.is_sealed)
+    refuse(Code::kNotSealed, name + " is still open; seal it first", root.child("result"));
+  plan.round = Round{round.number, true, round.deadline, {}, command.is_void};
+  if (command.result) plan.round->result = *command.result;
+  return plan;
 }
 
 // Checks the body of a command. The compiler asks for an overload for each kind.
@@ -72,6 +94,10 @@ struct BodyCheck {
   }
 
   Plan operator()(const SealRound& /*command*/) const { return plan_seal(table); }
+
+  Plan operator()(const Announce& command) const {
+    return check_announcement(table.game().round, command);
+  }
 };
 
 }  // namespace
@@ -82,6 +108,9 @@ Plan check(const Table& table, const Command& command, const Context& context) {
   Plan plan = std::visit(BodyCheck{table, context}, command.body);
   if (command.conditions.is_exposed) require_all_exposed(table, plan);
   plan.note = command.note;
+  // The check of a change of chips has listed its deltas already, at far less cost.
+  plan.compares_stakes = context.lists_deltas && (plan.clears || plan.zone_edit) &&
+                         !std::holds_alternative<ChangeChips>(command.body);
   return plan;
 }
 

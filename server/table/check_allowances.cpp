@@ -77,7 +77,9 @@ std::vector<Allowance> check_opening(const Table& table, const OpenRound& comman
   if (!command.grants.empty()) require_allowances(table, root.child("grants"));
   // A chip from an earlier round would be a stake that no allowance has paid for.
   if (table.game().settings.has_allowances && !command.clears && table.chips().size() != 0) {
-    refuse(Code::kNotClear, "must be set, since this table has allowances and chips lie on it",
+    refuse(Code::kNotClear,
+           "must be set, since this table has allowances and chips lie on it; seal the round first "
+           "if its bets are to count",
            root.child("clear"));
   }
   return read_grants(command.grants, Allowances(), limits, root);

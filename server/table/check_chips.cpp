@@ -242,10 +242,12 @@ class ChipsCheck {
 
   void check_stakes(bool reports_stakes) {
     const bool is_ruled = has_rules_in_force(table_);
-    if (!is_ruled && !settings_.has_allowances && !reports_stakes) return;
+    if (!is_ruled && !settings_.has_allowances && !reports_stakes && !context_.lists_deltas) return;
     const StakeChanges changes(table_, plan_, context_);
     if (is_ruled) check_house_rules(table_, changes, work_, root_);
     plan_.allowances = lowered_allowances(table_, changes);
+    if (context_.lists_deltas) plan_.report.stake_deltas = list_deltas(changes, table_.zones());
+    work_.encode(plan_.report.stake_deltas.size());
     if (!reports_stakes) return;
     plan_.report.stakes = changed_totals(changes.in_zones(), table_.zones());
     plan_.report.table_stakes = changed_totals(changes.on_table(), table_.zones());

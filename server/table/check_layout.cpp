@@ -70,6 +70,8 @@ Settings read_settings(const input::Settings& given, const Limits& limits, const
   settings.max = read_limit(given.max, field.child("max"));
   settings.max_total = read_limit(given.max_total, field.child("max_total"));
   settings.has_allowances = given.has_allowances;
+  require_at_most(given.record_days, kMaxRecordDays, "days", field.child("record_days"));
+  settings.record_days = given.record_days;
   return settings;
 }
 

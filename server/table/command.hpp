@@ -57,6 +57,11 @@ struct OpenRound {
 
 struct SealRound {};
 
+struct Announce {
+  std::optional<std::string_view> result;
+  bool is_void = false;
+};
+
 // What must hold before a command, or the command is refused.
 struct Conditions {
   // 0 means any round.
@@ -68,7 +73,7 @@ struct Conditions {
 
 struct Command {
   using Body = std::variant<ChangeChips, CreateTable, DeleteTable, SetZones, RemoveZones, OpenRound,
-                            SealRound, ReplaceSettings, GrantAllowances>;
+                            SealRound, ReplaceSettings, GrantAllowances, Announce>;
 
   Body body;
   Conditions conditions{};

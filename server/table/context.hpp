@@ -25,6 +25,8 @@ struct Context {
   WorkMeter& work;
   // This is the subject of the player who sent the command, or null if a dealer did.
   const std::string* player = nullptr;
+  // The change is to list what it does to each stake, for the round's record.
+  bool lists_deltas = false;
 };
 
 }  // namespace baize::table

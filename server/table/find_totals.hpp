@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <optional>
 #include <string_view>
 
@@ -11,10 +10,8 @@
 
 namespace baize::table {
 
-// Asks for one page of totals.
+// Asks for one page of the totals as they stand.
 struct TotalsQuery {
-  // This asks for the totals at that round's seal, or for the present ones if it is 0.
-  std::uint64_t round = 0;
   std::optional<std::string_view> zone;
   std::optional<std::string_view> owner;
   // The page starts at the row of this zone and owner, or where that row would be.
@@ -23,9 +20,8 @@ struct TotalsQuery {
   std::size_t count = 0;
 };
 
-// The cost follows the rows of the page, and not those of the table. Throws Refused if the
-// round's totals are not kept, or if the present totals of a zone that does not exist are asked
-// for.
+// The cost follows the rows of the page, and not those of the table. Throws Refused if the query
+// names a zone that the table lacks.
 OwnerTotals find_totals(const Table& table, const TotalsQuery& query, WorkMeter& work,
                         const Field& field);
 

@@ -2,16 +2,15 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <deque>
 #include <map>
 #include <optional>
+#include <string>
 #include <utility>
 
 #include "base/work_meter.hpp"
 #include "geometry/contact.hpp"
 #include "table/allowances.hpp"
 #include "table/limits.hpp"
-#include "table/totals.hpp"
 
 namespace baize::table {
 
@@ -32,6 +31,8 @@ struct Settings {
   std::uint64_t max = 0;
   std::uint64_t max_total = 0;
   bool has_allowances = false;
+  // The rounds that open under these settings are kept for this long, with their bets.
+  std::uint32_t record_days = 0;
 
   bool is_in_bounds(geometry::Point center, WorkMeter& work) const {
     return !bounds || contact(*bounds, {center.x, center.y, 0}, work) != geometry::Contact::kNone;
@@ -45,39 +46,18 @@ struct Round {
   bool is_sealed = false;
   // This is when the time limit seals the round, or 0 if it has none.
   Milliseconds deadline = 0;
+  // A sealed round can be given one of these two, once.
+  std::optional<std::string> result{};
+  bool is_void = false;
 
+  bool is_announced() const { return result || is_void; }
   bool awaits_deadline() const { return !is_sealed && deadline != 0; }
-};
-
-// The totals of the latest rounds as they stood at their seals, oldest first.
-class Seals {
- public:
-  struct Seal {
-    std::uint64_t round;
-    OwnerTotals totals;
-  };
-
-  void add(Seal seal) {
-    rows_ += seal.totals.size();
-    seals_.push_back(std::move(seal));
-    if (seals_.size() <= kSealsKept) return;
-    rows_ -= seals_.front().totals.size();
-    seals_.pop_front();
-  }
-
-  const std::deque<Seal>& all() const { return seals_; }
-  std::size_t rows() const { return rows_; }
-
- private:
-  std::deque<Seal> seals_;
-  std::size_t rows_ = 0;
 };
 
 // The rules and the rounds of the game on a table.
 struct Game {
   Settings settings;
   Round round;
-  Seals seals;
   Allowances allowances;
 
   // Allowances lapse when they are turned off, and when another round opens.

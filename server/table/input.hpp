@@ -66,6 +66,7 @@ struct Settings {
   std::uint64_t max = 0;
   std::uint64_t max_total = 0;
   bool has_allowances = false;
+  std::uint32_t record_days = 0;
 };
 
 struct AllowanceGrant {

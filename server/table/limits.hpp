@@ -14,8 +14,8 @@ inline constexpr std::uint64_t kMaxValue = (std::uint64_t{1} << 53U) - 1;
 inline constexpr std::size_t kMaxZones = 2047;
 // The denominations must fit a summary together with the zones.
 inline constexpr std::size_t kMaxDenominations = 64;
-// A table keeps the sealed totals of this many rounds.
-inline constexpr std::size_t kSealsKept = 100;
+// A century is for ever, and keeps every time well within range.
+inline constexpr std::uint32_t kMaxRecordDays = 36'500;
 
 }  // namespace baize
 

@@ -52,6 +52,8 @@ struct Plan {
   // These are set after the round has changed.
   std::vector<Allowance> allowances;
   Report report;
+  // The report needs the stakes' deltas, and only running the command will show them.
+  bool compares_stakes = false;
   std::string_view note;
   // For a player's command, this counts the work that only running it reveals.
   WorkMeter* work = nullptr;

@@ -27,7 +27,6 @@ enum class Code : std::uint8_t {
   kNotADenomination = 14,
   kOutOfBounds = 15,
   kNoSpot = 16,
-  kSealNotFound = 17,
   kBelowMin = 60,
   kOverMax = 61,
   kOverMaxTotal = 62,
@@ -37,6 +36,8 @@ enum class Code : std::uint8_t {
   kAllowanceBelowStake = 66,
   kWrongAllowance = 67,
   kNotClear = 68,
+  kNotSealed = 70,
+  kAlreadyAnnounced = 71,
 };
 
 // The path of a field in a request, such as change.drops[2].radius. A field points to its parent,

@@ -67,7 +67,6 @@ class Table::Run {
   void change_round(const Round& round) {
     table_.game_.set_round(round);
     change_.round = round;
-    if (round.is_sealed) table_.game_.seals.add({round.number, table_.totals()});
   }
 
  private:
@@ -239,6 +238,7 @@ Change Table::run(Plan plan, Milliseconds time) {
   change.note = plan.note;
   change.deleted = plan.deletes;
 
+  const OwnerTotals stakes_before = plan.compares_stakes ? totals() : OwnerTotals();
   Run run(*this, change);
   run.change_chips(plan);
   if (plan.zone_edit) run.change_zones(*plan.zone_edit);
@@ -248,6 +248,7 @@ Change Table::run(Plan plan, Milliseconds time) {
   for (const Allowance& allowance : plan.allowances) game_.allowances.set(allowance);
   change.allowances = std::move(plan.allowances);
   change.report = std::move(plan.report);
+  if (plan.compares_stakes) change.report.stake_deltas = difference(stakes_before, totals());
   tally_.take_changes([&](ZoneNumber zone, const Total& total) {
     if (zones_.find(zone) != nullptr) change.totals.push_back({zone, total});
   });

@@ -104,4 +104,12 @@ OwnerTotals changed_totals(std::span<const StakeChange> changes, const Zones& zo
   return rows;
 }
 
+StakeDeltas list_deltas(const StakeChanges& changes, const Zones& zones) {
+  StakeDeltas deltas;
+  for (const StakeChange& change : changes.in_zones())
+    add_delta(zones.name(change.zone), change.owner, change.removed, change.added, deltas);
+  sort_by_zone_and_owner(deltas);
+  return deltas;
+}
+
 }  // namespace baize::table

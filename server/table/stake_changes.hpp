@@ -83,5 +83,6 @@ class StakeChanges {
 
 // Gives the stakes whose count or value changes, as they will stand, by zone name and then owner.
 OwnerTotals changed_totals(std::span<const StakeChange> changes, const Zones& zones);
+StakeDeltas list_deltas(const StakeChanges& changes, const Zones& zones);
 
 }  // namespace baize::table

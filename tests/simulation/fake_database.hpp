@@ -63,6 +63,7 @@ class FakeDatabase {
   std::vector<store::Listed> list(const std::string& after, std::size_t count) const;
   void purge(std::uint64_t time, NodeId node, const std::map<std::string, Hold>& taken);
   std::uint64_t purged_through() const { return purged_through_; }
+  store::MemoryDocuments& documents() { return documents_; }
 
   // Takes a commit that its node has given up on, and that arrives at `time` all the same.
   void commit_late(Milliseconds time, std::vector<FencedWrite> writes);
@@ -93,6 +94,7 @@ class FakeDatabase {
   std::uint64_t purged_through_ = 0;
   std::map<NodeId, NodeRow> nodes_;
   std::map<std::string, NameRow> names_;
+  store::MemoryDocuments documents_;
   std::multimap<Milliseconds, std::vector<FencedWrite>> late_;
 };
 

@@ -112,4 +112,19 @@ void FakeSharedStore::purge(std::uint64_t time) {
   database_.purge(time, lease_.node(), held_);
 }
 
+// One document at a time, which is the least that the contract allows.
+std::vector<store::Document> FakeSharedStore::read_documents(const std::string& table,
+                                                             const store::KeyRange& keys,
+                                                             std::size_t /*enough_bytes*/) {
+  if (stage_.now < cut_until_ || lease_.term() == 0)
+    throw store::Failure("this node is out of touch with the database");
+  fail_at(stage_.scenario.load_odds, "load failed");
+  return database_.documents().read(table, keys, 0);
+}
+
+bool FakeSharedStore::purge_documents(std::uint64_t time) {
+  start_call();
+  return database_.documents().purge(time);
+}
+
 }  // namespace baize::tests

@@ -37,6 +37,9 @@ class FakeSharedStore : public store::Store {
   std::vector<std::size_t> commit(std::span<const store::Write> writes) override;
   std::vector<store::Listed> list(const std::string& after, std::size_t count) override;
   void purge(std::uint64_t time) override;
+  std::vector<store::Document> read_documents(const std::string& table, const store::KeyRange& keys,
+                                              std::size_t enough_bytes) override;
+  bool purge_documents(std::uint64_t time) override;
   store::Cluster* cluster() override { return &lease_; }
 
  private:

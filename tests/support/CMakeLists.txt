@@ -8,6 +8,7 @@ target_link_libraries(baize_test_cases PUBLIC nlohmann_json::nlohmann_json)
 find_package(spdlog REQUIRED)
 # Optimised like the server, since the simulation spends much of its time here.
 add_library(baize_test_server STATIC
-  model.cpp pictures.cpp random_requests.cpp rule_model.cpp simulated_runtime.cpp test_server.cpp)
+  model.cpp pictures.cpp random_requests.cpp record_model.cpp rule_model.cpp
+  simulated_runtime.cpp test_server.cpp)
 target_include_directories(baize_test_server PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(baize_test_server PUBLIC baize_client baize_service PRIVATE spdlog::spdlog)

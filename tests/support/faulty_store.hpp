@@ -67,6 +67,20 @@ class FaultyStore : public store::MemoryStore {
     return left_out;
   }
 
+  std::vector<store::Document> read_documents(const std::string& table, const store::KeyRange& keys,
+                                              std::size_t enough_bytes) override {
+    if (load_fails()) throw store::Failure("the disk is away");
+    return MemoryStore::read_documents(table, keys, enough_bytes);
+  }
+
+  // Makes a document of the store's only table vanish.
+  void lose(const std::string& table, const std::string& key) {
+    store::Write write{table, MemoryStore::take(table).records, {}, list("", 1).at(0).listing, 0};
+    write.documents.expiries.push_back({{key, key + '\0'}, 0});
+    MemoryStore::commit({&write, 1});
+    purge_documents(0);
+  }
+
   // What the end of the process does.
   void release_all() {
     while (!names_.empty()) release(std::string(*names_.begin()));

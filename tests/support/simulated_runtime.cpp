@@ -28,7 +28,9 @@ class SimulatedRuntime::Queue : public service::Strand, public std::enable_share
 };
 
 SimulatedRuntime::SimulatedRuntime(std::uint64_t seed)
-    : bits_(seed), store_(std::make_shared<Queue>(*this)) {}
+    : bits_(seed),
+      store_(std::make_shared<Queue>(*this)),
+      reader_(std::make_shared<Queue>(*this)) {}
 
 SimulatedRuntime::~SimulatedRuntime() { drop_tasks(); }
 
@@ -37,6 +39,8 @@ std::shared_ptr<service::Strand> SimulatedRuntime::make_strand() {
 }
 
 service::Strand& SimulatedRuntime::store_strand() { return *store_; }
+
+service::Strand& SimulatedRuntime::reader_strand() { return *reader_; }
 
 void SimulatedRuntime::post_long(Task task) { make_strand()->post(std::move(task)); }
 

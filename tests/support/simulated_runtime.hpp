@@ -29,6 +29,7 @@ class SimulatedRuntime : public service::Runtime {
   std::uint64_t random() override { return bits_(); }
   std::shared_ptr<service::Strand> make_strand() override;
   service::Strand& store_strand() override;
+  service::Strand& reader_strand() override;
   void post_long(service::Task task) override;
 
   // Runs one task. Gives false if none is ready.
@@ -55,6 +56,7 @@ class SimulatedRuntime : public service::Runtime {
   Milliseconds now_ = 0;
   Milliseconds skipped_ = 0;
   std::shared_ptr<Queue> store_;
+  std::shared_ptr<Queue> reader_;
   bool is_store_held_ = false;
   // The strands that have tasks.
   std::vector<std::shared_ptr<Queue>> ready_;

@@ -101,7 +101,8 @@ void Admission::write_welcome(v1::Welcome& welcome) const {
   welcome.set_role(grant_->role);
   welcome.set_subject(grant_->subject);
   welcome.set_expires(grant_->expires);
-  for (const auto feature : {v1::FEATURE_TIMED_KEYS, v1::FEATURE_POLYGONS, v1::FEATURE_HOUSE_RULES})
+  for (const auto feature :
+       {v1::FEATURE_TIMED_KEYS, v1::FEATURE_POLYGONS, v1::FEATURE_HOUSE_RULES, v1::FEATURE_RECORDS})
     welcome.add_features(feature);
 
   // The settings keep every limit within 32 bits.
@@ -122,6 +123,7 @@ void Admission::write_welcome(v1::Welcome& welcome) const {
   out.set_silence_milliseconds(narrow(limits.silence_milliseconds));
   out.set_key_milliseconds(narrow(limits.key_milliseconds));
   out.set_text_bytes(narrow(limits.text_bytes));
+  out.set_result_bytes(narrow(limits.result_bytes()));
   out.set_note_bytes(narrow(limits.note_bytes));
   out.set_radius(geometry::to_units(is_dealer() ? geometry::kMaxRadius : limits.player_radius));
   if (is_dealer()) return;

@@ -6,11 +6,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "baize/v1/baize.pb.h"
+#include "records/queries.hpp"
 #include "service/grant.hpp"
 #include "service/observer.hpp"
 #include "service/stream/publisher.hpp"
@@ -75,6 +77,15 @@ class ReplyChannel : public Subscriber {
   virtual v1::Refusal why_cut_off() const = 0;
 };
 
+// Reads documents, and adds what they hold to a reply. Throws table::Refused or store::Failure.
+using FinishReply = std::function<void(const records::ReadDocuments&, WorkMeter&, v1::Reply&)>;
+
+// A reply that a table has begun, and has left to the DocumentReader.
+struct DeferredReply {
+  v1::Reply reply;
+  FinishReply finish;
+};
+
 // Requests from one session for one table, in the order in which they were sent.
 struct RequestBatch {
   struct Item {
@@ -95,6 +106,8 @@ struct RequestBatch {
   // The arena owns the requests.
   std::shared_ptr<google::protobuf::Arena> arena;
   std::vector<Item> items;
+  // This is set only on the way from a table to the DocumentReader.
+  std::shared_ptr<const DeferredReply> deferred{};
 };
 
 // One request, together with the batch that says who sent it.

@@ -8,7 +8,8 @@
 namespace baize::service {
 
 bool CommitPipeline::make_room() {
-  const std::size_t change_bytes = open_.entries.size() + open_.updates.frames.size();
+  const std::size_t change_bytes =
+      open_.entries.size() + open_.documents.bytes + open_.updates.frames.size();
   if (std::max(change_bytes, open_.replies.bytes()) < max_bytes_) return true;
   if (committing_) return false;
   flush();
@@ -43,7 +44,9 @@ void CommitPipeline::abandon(const v1::Refusal& of_queries, Observer& observer) 
 void CommitPipeline::start_commit() {
   BAIZE_ASSERT(!committing_ && !open_.entries.empty());
   committing_ = std::exchange(open_, {});
-  committer_.commit(handlers_.make_write(std::move(committing_->entries)), [this](bool is_durable) {
+  store::Write write = handlers_.make_write(std::move(committing_->entries));
+  write.documents = std::move(committing_->documents);
+  committer_.commit(std::move(write), [this](bool is_durable) {
     strand_.post([this, is_durable] { is_durable ? finish_commit() : handlers_.on_failed(); });
   });
 }

@@ -19,6 +19,7 @@ namespace baize::service {
 struct CommitBatch {
   // These are the encoded entries for the journal. Side by side, they read as one stored::Record.
   std::string entries;
+  store::DocumentChanges documents;
   UpdateBatch updates;
   PendingReplies replies;
   bool creates_or_deletes = false;
@@ -44,7 +45,8 @@ class CommitPipeline {
     Task on_failed;
   };
 
-  // The open batch is full once its entries and updates, or its replies, take `max_bytes`.
+  // The open batch is full once its entries, documents and updates, or its replies, take
+  // `max_bytes`.
   CommitPipeline(GroupCommitter& committer, Strand& strand, std::size_t max_bytes,
                  Handlers handlers)
       : committer_(committer),

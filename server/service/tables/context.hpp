@@ -7,6 +7,7 @@
 #include "service/limits.hpp"
 #include "service/observer.hpp"
 #include "service/runtime.hpp"
+#include "service/tables/document_reader.hpp"
 #include "service/tables/group_committer.hpp"
 #include "service/tables/table_counter.hpp"
 #include "store/cluster.hpp"
@@ -27,7 +28,8 @@ struct TablesContext {
         limits(its_limits),
         observer(its_observer),
         on_term(std::move(term_handler)),
-        committer(its_runtime, its_store, its_observer) {}
+        committer(its_runtime, its_store, its_observer),
+        reader(its_runtime, its_store, its_limits, its_observer) {}
 
   Runtime& runtime;
   // This is used on the store's strand alone.
@@ -38,6 +40,7 @@ struct TablesContext {
   Observer& observer;
   const TermHandler on_term;
   GroupCommitter committer;
+  DocumentReader reader;
   TableCounter counter;
 };
 

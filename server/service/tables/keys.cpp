@@ -106,9 +106,10 @@ void Keys::remember(const stored::Key& key) {
     forget(subject, series, expired);
   }
 
-  const auto added = answers.emplace_hint(answers.end(), key.counter(),
-                                          Answer{key.fingerprint(), key.time(), key.epoch(),
-                                                 key.sequence(), key.round(), key.result()});
+  const auto added =
+      answers.emplace_hint(answers.end(), key.counter(),
+                           Answer{key.fingerprint(), key.time(), key.epoch(), key.sequence(),
+                                  key.round(), key.result(), key.has_document()});
   subject.room += room_for(added->second);
   room_ += room_for(added->second);
 }
@@ -156,6 +157,7 @@ void Keys::save(Milliseconds now, const std::function<void(stored::Key&)>& take)
         key.set_sequence(answer.sequence);
         key.set_round(answer.round);
         key.set_result(answer.result);
+        key.set_has_document(answer.has_document);
         take(key);
       }
     }

@@ -26,6 +26,8 @@ class Keys {
     std::uint64_t sequence;
     std::uint64_t round;
     std::string result;
+    // The result lacks its lists, and the whole of it is in a document.
+    bool has_document;
   };
 
   explicit Keys(const Limits& limits) : limits_(&limits) {}

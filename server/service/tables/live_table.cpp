@@ -105,7 +105,7 @@ void LiveTable::serve() {
   while (!is_turn_posted_ && !queue_.empty() && pipeline_.make_room() && queue_.choose()) {
     // The clock is read for each request, so none is applied after the round's time has run out.
     const Milliseconds now = context_.runtime.wall_time();
-    responder.seal_if_due(now, pipeline_.open_batch());
+    responder.catch_up(now, pipeline_.open_batch());
     const std::uint64_t its_work = responder.answer(queue_.front(), now, pipeline_.open_batch());
     queue_.pop(its_work);
     work += its_work;
@@ -126,7 +126,7 @@ void LiveTable::post_turn() {
 void LiveTable::check_deadline() {
   if (phase_ != Phase::kServing) return;
   Responder(*state_, publisher_, context_)
-      .seal_if_due(context_.runtime.wall_time(), pipeline_.open_batch());
+      .catch_up(context_.runtime.wall_time(), pipeline_.open_batch());
   serve();
 }
 

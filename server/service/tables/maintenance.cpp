@@ -26,7 +26,7 @@ void keep_counting(TablesContext& context) {
   context.runtime.store_strand().post_after(kCountInterval, [&context] { keep_counting(context); });
 }
 
-// A deleted table's name stays in the store for as long as its keys live.
+// A deleted table's name stays in the store for as long as its keys live, or its records.
 void keep_purging(TablesContext& context) {
   try {
     const Milliseconds now = context.runtime.wall_time();
@@ -38,6 +38,19 @@ void keep_purging(TablesContext& context) {
                                             [&context] { keep_purging(context); });
 }
 
+// Expired documents go in small steps, with a pause after each in which commits have the store.
+void keep_purging_documents(TablesContext& context) {
+  constexpr Milliseconds kPause = 5;
+  constexpr Milliseconds kInterval = 10'000;
+  Milliseconds delay = kInterval;
+  try {
+    if (context.store.purge_documents(context.runtime.wall_time())) delay = kPause;
+  } catch (const store::Failure& failure) {
+    spdlog::warn("old records cannot be purged yet: {}", failure.what());
+  }
+  context.runtime.store_strand().post_after(delay, [&context] { keep_purging_documents(context); });
+}
+
 }  // namespace
 
 void start_maintenance(TablesContext& context) {
@@ -47,7 +60,10 @@ void start_maintenance(TablesContext& context) {
     context.counter.recount(0);
     keep_counting(context);
   }
-  context.runtime.store_strand().post([&context] { keep_purging(context); });
+  context.runtime.store_strand().post([&context] {
+    keep_purging_documents(context);
+    keep_purging(context);
+  });
 }
 
 }  // namespace baize::service

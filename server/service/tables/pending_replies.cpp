@@ -6,6 +6,7 @@
 #include "base/assert.hpp"
 #include "codec/refusal.hpp"
 #include "service/request_kinds.hpp"
+#include "service/tables/document_reader.hpp"
 
 namespace baize::service {
 namespace {
@@ -41,7 +42,22 @@ void PendingReplies::add(const QueuedRequest& request, const v1::ServerMessage& 
   answered_.push_back({item.request->id(), route == Route::kCommand});
 }
 
+void PendingReplies::defer(const QueuedRequest& request, DeferredReply reply,
+                           DocumentReader& reader) {
+  const RequestBatch& batch = request.batch;
+  deferred_.emplace_back(RequestBatch{batch.from,
+                                      batch.grant,
+                                      batch.budget,
+                                      batch.since,
+                                      batch.arena,
+                                      {request.item},
+                                      std::make_shared<const DeferredReply>(std::move(reply))},
+                         &reader);
+}
+
 void PendingReplies::send() {
+  for (auto& [batch, reader] : deferred_) reader->submit(std::move(batch));
+  deferred_.clear();
   for (auto& [to, replies] : batches_) to->deliver(std::move(replies));
   batches_.clear();
   answered_.clear();
@@ -50,6 +66,8 @@ void PendingReplies::send() {
 
 void PendingReplies::refuse(const v1::Refusal& of_commands, const v1::Refusal& of_queries,
                             Observer& observer) {
+  for (const auto& [batch, reader] : std::exchange(deferred_, {}))
+    add({batch, batch.items.front()}, {});
   auto request = answered_.begin();
   for (auto& [to, replies] : batches_) {
     replies.frames.clear();

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "service/observer.hpp"
@@ -10,11 +11,15 @@
 
 namespace baize::service {
 
+class DocumentReader;
+
 // Holds replies back until all that their requests saw is durable. One thread at a time may use it.
 class PendingReplies {
  public:
   // `start` is for a watch that the reply accepts.
   void add(const QueuedRequest& request, const v1::ServerMessage& reply, WatchStart start = {});
+  // Adds a reply that `send` will pass to the reader, since its documents are durable only then.
+  void defer(const QueuedRequest& request, DeferredReply reply, DocumentReader& reader);
 
   std::size_t bytes() const { return bytes_; }
 
@@ -37,6 +42,7 @@ class PendingReplies {
   // These are in the order of the replies.
   std::vector<Answered> answered_;
   std::size_t bytes_ = 0;
+  std::vector<std::pair<RequestBatch, DocumentReader*>> deferred_;
 };
 
 // Sends a reply that depends on nothing uncommitted.

@@ -27,11 +27,13 @@ google::protobuf::ArenaOptions scratch_options() {
 
 // The messages that one request can give.
 struct Responder::Messages {
+  CommitBatch& batch;
   Arena arena{scratch_options()};
   v1::ServerMessage& reply = *Arena::CreateMessage<v1::ServerMessage>(&arena);
   v1::ServerMessage& update = *Arena::CreateMessage<v1::ServerMessage>(&arena);
   stored::Record& record = *Arena::CreateMessage<stored::Record>(&arena);
-  Outcome outcome{*reply.mutable_reply(), *update.mutable_update(), *record.add_entries()};
+  Outcome outcome{*reply.mutable_reply(), *update.mutable_update(), *record.add_entries(),
+                  batch.documents};
 };
 
 std::uint64_t Responder::answer(const QueuedRequest& request, Milliseconds now,
@@ -44,7 +46,7 @@ std::uint64_t Responder::answer(const QueuedRequest& request, Milliseconds now,
     return 0;
   }
 
-  Messages messages;
+  Messages messages{batch};
   const v1::Reply& reply = messages.outcome.reply;
   WorkMeter work = start_meter(request, context_.limits);
   state_.answer({asked, *request.batch.grant, request.item.fingerprint, now, work},
@@ -59,14 +61,23 @@ std::uint64_t Responder::answer(const QueuedRequest& request, Milliseconds now,
   } else if (asked.has_watch()) {
     start = publisher_.start(*state_.table(), asked.watch(), request.batch.from, work);
   }
-  batch.replies.add(request, messages.reply, std::move(start));
+  if (messages.outcome.finish) {
+    batch.replies.defer(request, {reply, std::move(messages.outcome.finish)}, context_.reader);
+  } else {
+    batch.replies.add(request, messages.reply, std::move(start));
+  }
   context_.observer.worked(work.units());
   return work.units();
 }
 
-void Responder::seal_if_due(Milliseconds now, CommitBatch& batch) {
+void Responder::catch_up(Milliseconds now, CommitBatch& batch) {
+  if (state_.needs_migration()) {
+    Messages messages{batch};
+    state_.migrate(messages.outcome);
+    messages.record.AppendToString(&batch.entries);
+  }
   if (const Milliseconds deadline = state_.deadline(); deadline == 0 || deadline > now) return;
-  Messages messages;
+  Messages messages{batch};
   state_.seal(now, messages.outcome);
   add_change(messages, batch);
 }

@@ -19,8 +19,9 @@ class Responder {
 
   // `now` is the time on the wall clock. This gives the work that the request took.
   std::uint64_t answer(const QueuedRequest& request, Milliseconds now, CommitBatch& batch);
-  // Seals the round if its time limit has run out.
-  void seal_if_due(Milliseconds now, CommitBatch& batch);
+  // Does what must come before any request: it finishes the table's migration from format 1, and
+  // seals the round if its time limit has run out.
+  void catch_up(Milliseconds now, CommitBatch& batch);
 
  private:
   struct Messages;

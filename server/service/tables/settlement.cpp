@@ -17,13 +17,14 @@ std::optional<Milliseconds> earliest_try(const v1::Request& request, const v1::R
   return is_for_this_life ? openings.find(conditions.round()) : std::nullopt;
 }
 
-// An epoch never comes back, and a round that was sealed or replaced never opens again.
+// An epoch never comes back, a round that was sealed or replaced never opens again, and its outcome
+// never changes.
 bool lasts(const v1::Request& request, const v1::Reply& reply) {
   const v1::Code code = reply.refusal().code();
   const std::uint64_t round = request.conditions().round();
   if (code == v1::CODE_SEALED || code == v1::CODE_WRONG_ROUND)
     return round != 0 && round <= reply.round();
-  return code == v1::CODE_WRONG_EPOCH;
+  return code == v1::CODE_WRONG_EPOCH || code == v1::CODE_ALREADY_ANNOUNCED;
 }
 
 }  // namespace

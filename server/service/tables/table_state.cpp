@@ -11,6 +11,7 @@
 #include "codec/refusal.hpp"
 #include "codec/replay.hpp"
 #include "codec/save.hpp"
+#include "records/large_replies.hpp"
 #include "table/check.hpp"
 
 namespace baize::service {
@@ -41,6 +42,7 @@ void StoredState::replay(const std::string& record, std::uint64_t generation) {
     if (entry.has_key()) keys.remember(entry.key());
     keys.note_forgotten(entry.forgotten_through());
     openings.follow(entry);
+    recorder.replay(entry);
   }
 }
 
@@ -53,10 +55,12 @@ TableState::TableState(std::string name, StoredState stored, std::uint64_t gener
       runtime_(runtime),
       life_(stored.life),
       keys_(std::move(stored.keys)),
-      openings_(std::move(stored.openings)) {
+      openings_(std::move(stored.openings)),
+      recorder_(std::move(stored.recorder)) {
   if (stored.contents) {
     codec::finish_replay(*stored.contents);
     table_.emplace(std::move(*stored.contents));
+    recorder_.resume(*table_, epoch());
   }
   counter_.correct(name_, table_.has_value());
 }
@@ -73,12 +77,15 @@ void TableState::answer(const Call& call, Outcome& outcome) {
   write_position(reply);
   try {
     if (kind.route == Route::kCommand) answer_command(call, kind, outcome);
-    if (kind.route == Route::kQuery)
+    if (kind.answer_from_records != nullptr) outcome.finish = read_records(call, kind);
+    if (kind.answer != nullptr)
       kind.answer({existing(), call.request, limits_, call.work, call.subject()}, reply);
     if (kind.route == Route::kWatch) existing();
   } catch (const table::Refused& refused) {
     BAIZE_ASSERT(!outcome.has_changed);
     *reply.mutable_refusal() = codec::to_message(refused.refusal());
+    if (reply.refusal().code() == v1::CODE_ALREADY_ANNOUNCED)
+      codec::encode(existing().game().round, *reply.mutable_refusal()->mutable_announced());
     if (call.request.has_key()) {
       reply.mutable_refusal()->set_settles(
           what_is_settled(call.request, reply, openings_, keys_.remembered_from(call.time)));
@@ -92,17 +99,17 @@ Milliseconds TableState::deadline() const {
 
 void TableState::seal(Milliseconds now, Outcome& outcome) {
   BAIZE_ASSERT(deadline() != 0);
-  run(table::plan_seal(*table_), now, outcome);
+  const table::Change change = run(table::plan_seal(*table_), now, outcome);
+  recorder_.record(*table_, change, epoch(), outcome.entry, outcome.documents);
 }
 
 const table::Table& TableState::existing() const {
-  if (!table_)
-    refuse(v1::CODE_TABLE_NOT_FOUND, "there is no table \"" + name_ + "\"", Field("table"));
+  if (!table_) codec::refuse_missing_table(name_);
   return *table_;
 }
 
 void TableState::answer_command(const Call& call, const RequestKind& kind, Outcome& outcome) {
-  if (call.request.has_key() && answer_from_key(call, kind, outcome.reply)) return;
+  if (call.request.has_key() && answer_from_key(call, kind, outcome)) return;
   table::Plan plan = check(call, kind);
 
   // Nothing can be refused from here on.
@@ -114,12 +121,17 @@ void TableState::answer_command(const Call& call, const RequestKind& kind, Outco
   }
   const table::Change change = run(std::move(plan), call.time, outcome);
   if (kind.has_result) codec::encode_result(change, limits_, *outcome.reply.mutable_change());
+  if (call.request.has_key()) {
+    remember_key(call, outcome);
+  } else if (recorder_.keeps_bets()) {
+    outcome.entry.set_subject(call.grant.subject);
+  }
+  recorder_.record(*table_, change, epoch(), outcome.entry, outcome.documents);
   if (change.deleted) {
     outcome.entry.set_deleted(true);
     table_.reset();
     counter_.remove(name_);
   }
-  if (call.request.has_key()) remember_key(call, outcome);
   if (outcome.reply.round() != round_before) {
     outcome.entry.mutable_opening()->set_round(outcome.reply.round());
     outcome.entry.mutable_opening()->set_time(call.time);
@@ -128,18 +140,29 @@ void TableState::answer_command(const Call& call, const RequestKind& kind, Outco
 }
 
 // Gives false if the key is new, so that the command may run.
-bool TableState::answer_from_key(const Call& call, const RequestKind& kind, v1::Reply& reply) {
+bool TableState::answer_from_key(const Call& call, const RequestKind& kind, Outcome& outcome) {
   const bool runs_game = call.grant.is_dealer() && call.request.change().drops().empty();
   const Keys::Answer* first =
       keys_.recall(call.grant.subject, call.request.key(), call.fingerprint, runs_game, call.time);
   if (first == nullptr) return false;
+  v1::Reply& reply = outcome.reply;
   reply.set_repeated_key(true);
   reply.set_epoch(first->epoch);
   reply.set_sequence(first->sequence);
   reply.set_round(first->round);
   call.work.scan(first->result.size());
   if (kind.has_result) reply.mutable_change()->ParseFromString(first->result);
+  if (first->has_document) outcome.finish = records::restore_result;
   return true;
+}
+
+FinishReply TableState::read_records(const Call& call, const RequestKind& kind) const {
+  call.work.scan(recorder_.saved_bytes());
+  return [state = recorder_.state(), answer = kind.answer_from_records, &request = call.request,
+          &limits = limits_, time = call.time, subject = call.subject()](
+             const records::ReadDocuments& read, WorkMeter& work, v1::Reply& reply) {
+    answer({state, read, request, limits, time, work, subject}, reply);
+  };
 }
 
 // Checks what concerns the table's name here, and leaves the rest to the table.
@@ -161,7 +184,8 @@ table::Plan TableState::check(const Call& call, const RequestKind& kind) {
            conditions.child("epoch"));
   }
   if (!random_) random_.emplace(runtime_.random());
-  const table::Context context{limits_, call.time, *random_, call.work, call.subject()};
+  const table::Context context{limits_,   call.time,      *random_,
+                               call.work, call.subject(), recorder_.keeps_bets()};
   const auto check_on = [&](const table::Table& table) {
     table::Plan plan = table::check(table, command, context);
     codec::require_fits_frame(table, plan, limits_, Field(kind.name));
@@ -211,6 +235,10 @@ void TableState::remember_key(const Call& call, Outcome& outcome) {
   key.set_sequence(outcome.reply.sequence());
   key.set_round(outcome.reply.round());
   outcome.reply.change().SerializeToString(key.mutable_result());
+  // A player's replies stay in memory, where the limit on keys bounds them.
+  if (call.grant.is_dealer())
+    records::set_aside_if_large(outcome.reply.change(), limits_.key_milliseconds, key,
+                                outcome.documents);
   keys_.remember(key);
 }
 
@@ -243,13 +271,14 @@ std::vector<std::string> TableState::save(Milliseconds now) {
     entry.mutable_opening()->set_time(time);
     write();
   }
+  if (recorder_.state().has_round()) *entry.mutable_records() = recorder_.state();
   entry.set_forgotten_through(keys_.forgotten_through());
   write();
   return records;
 }
 
 std::size_t TableState::saved_bytes() const {
-  return (table_ ? codec::saved_bytes(*table_) : 0) + keys_.saved_bytes();
+  return (table_ ? codec::saved_bytes(*table_) : 0) + keys_.saved_bytes() + recorder_.saved_bytes();
 }
 
 std::string TableState::listing() const {

@@ -9,10 +9,12 @@
 #include "baize/v1/baize.pb.h"
 #include "base/work_meter.hpp"
 #include "codec/journal.pb.h"
+#include "records/recorder.hpp"
 #include "service/grant.hpp"
 #include "service/limits.hpp"
 #include "service/request_kinds.hpp"
 #include "service/runtime.hpp"
+#include "service/tables/batches.hpp"
 #include "service/tables/keys.hpp"
 #include "service/tables/settlement.hpp"
 #include "service/tables/table_counter.hpp"
@@ -41,9 +43,14 @@ struct Outcome {
   v1::Reply& reply;
   v1::Update& update;
   stored::Entry& entry;
+  // The documents that belong in the entry's commit are added to these.
+  store::DocumentChanges& documents;
   bool has_changed = false;
   // The update is unfinished, and watchers get a snapshot in its place.
   bool needs_snapshot = false;
+  // This is set if the reply is unfinished, since it needs documents. It points into the request
+  // and the grant.
+  FinishReply finish{};
 };
 
 // What the records of one table name hold, as far as they have been read.
@@ -57,10 +64,12 @@ struct StoredState {
   std::optional<table::Contents> contents;
   Keys keys;
   Openings openings;
+  records::Recorder recorder;
 };
 
-// All that lives under one table name: the table, if there is one, and the keys, which outlive it.
-// It decides the answer to each request, and does no I/O. One thread at a time may use it.
+// All that lives under one table name: the table, if there is one, and the keys and records,
+// which outlive it. It decides the answer to each request, and does no I/O. One thread at a time
+// may use it.
 class TableState {
  public:
   // `generation` is the store's. Throws codec::Damaged.
@@ -74,6 +83,11 @@ class TableState {
   // that time on, `seal` must be called before any request is answered.
   Milliseconds deadline() const;
   void seal(Milliseconds now, Outcome& outcome);
+
+  // A table from format 1 may have sealed totals to move out of its journal. If so, `migrate` must
+  // be called first of all. It writes an entry and documents, but no update.
+  bool needs_migration() const { return recorder_.has_old_seals(); }
+  void migrate(Outcome& outcome) { recorder_.move_old_seals(outcome.entry, outcome.documents); }
 
   // These give null and 0 if there is no table.
   const table::Table* table() const { return table_ ? &*table_ : nullptr; }
@@ -90,7 +104,8 @@ class TableState {
  private:
   const table::Table& existing() const;
   void answer_command(const Call& call, const RequestKind& kind, Outcome& outcome);
-  bool answer_from_key(const Call& call, const RequestKind& kind, v1::Reply& reply);
+  bool answer_from_key(const Call& call, const RequestKind& kind, Outcome& outcome);
+  FinishReply read_records(const Call& call, const RequestKind& kind) const;
   table::Plan check(const Call& call, const RequestKind& kind);
   table::Change run(table::Plan plan, Milliseconds now, Outcome& outcome);
   void write_generation(stored::Entry& entry) const;
@@ -112,6 +127,7 @@ class TableState {
   std::optional<table::Random> random_;
   Keys keys_;
   Openings openings_;
+  records::Recorder recorder_;
 };
 
 }  // namespace baize::service

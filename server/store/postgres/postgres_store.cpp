@@ -7,6 +7,7 @@
 #include "base/assert.hpp"
 #include "store/checksum.hpp"
 #include "store/failure_context.hpp"
+#include "store/postgres/documents.hpp"
 #include "store/postgres/schema.hpp"
 
 namespace baize::store {
@@ -62,6 +63,10 @@ WITH forgotten AS (
   RETURNING name
 ), emptied AS (
   DELETE FROM baize.records USING forgotten WHERE records.name = forgotten.name
+), erased AS (
+  DELETE FROM baize.documents USING forgotten WHERE documents.name = forgotten.name
+), ended AS (
+  DELETE FROM baize.expiries USING forgotten WHERE expiries.name = forgotten.name
 )
 SELECT FROM forgotten)";
 
@@ -96,6 +101,16 @@ WITH kept AS (
   INSERT INTO baize.records
   SELECT * FROM unnest($11::text[], $12::bigint[], $13::bigint[], $14::bytea[]) AS r (name)
   WHERE (r.name IN (SELECT name FROM kept)) IS TRUE
+), filed AS (
+  INSERT INTO baize.documents
+  SELECT * FROM unnest($15::text[], $16::bytea[], $17::bigint[], $18::bytea[]) AS d (name)
+  WHERE (d.name IN (SELECT name FROM kept)) IS TRUE
+  ON CONFLICT (name, key) DO UPDATE SET checksum = excluded.checksum, bytes = excluded.bytes
+), dated AS (
+  INSERT INTO baize.expiries
+  SELECT * FROM unnest($19::text[], $20::bytea[], $21::bytea[], $22::bigint[]) AS e (name)
+  WHERE (e.name IN (SELECT name FROM kept)) IS TRUE
+  ON CONFLICT (name, first_key) DO UPDATE SET end_key = excluded.end_key, time = excluded.time
 )
 SELECT number FROM kept)";
 
@@ -107,6 +122,7 @@ WITH forgotten AS (
     SELECT name FROM baize.heads
     WHERE listing = '' AND written_at < $1::bigint AND name NOT IN (SELECT unnest($3::text[]))
       AND NOT EXISTS (SELECT FROM baize.nodes WHERE id = node AND id <> $2::bigint)
+      AND NOT EXISTS (SELECT FROM baize.expiries WHERE expiries.name = heads.name)
     LIMIT 1000 FOR UPDATE SKIP LOCKED))
   RETURNING name, written_at
 ), emptied AS (
@@ -146,11 +162,15 @@ PostgresStore::PostgresStore(const postgres::Url& url, std::chrono::milliseconds
     : description_(url.description()),
       lease_(url, lease),
       node_(bigint(lease_.node())),
-      session_(url, {lease_.session_name("tables"), kStatementTimeout,
-                     [this] { return lease_.term() == 0 ? kNoLease : nullptr; },
-                     postgres::check_schema}) {
+      session_(url, session_settings("tables")),
+      reader_(url, session_settings("documents")) {
   postgres::Session setup = postgres::open_session(url);
   postgres::prepare_schema(setup);
+}
+
+postgres::Session::Settings PostgresStore::session_settings(const char* purpose) {
+  return {lease_.session_name(purpose), kStatementTimeout,
+          [this] { return lease_.term() == 0 ? kNoLease : nullptr; }, postgres::check_schema};
 }
 
 void PostgresStore::join(const Node& self) {
@@ -233,6 +253,7 @@ std::vector<std::size_t> PostgresStore::commit(std::span<const Write> writes) {
       numbers(Of::kBigint);
   Array record_names(Of::kText), positions(Of::kBigint), checksums(Of::kBigint),
       records(Of::kBytea);
+  postgres::DocumentColumns documents;
   std::vector<Held> after(writes.size());
   for (std::size_t number = 0; number < writes.size(); ++number) {
     const Write& write = writes[number];
@@ -257,12 +278,30 @@ std::vector<std::size_t> PostgresStore::commit(std::span<const Write> writes) {
     write_times.add(within_bigint(write.written_at));
     listings.add(write.listing);
     numbers.add(number);
+    documents.add(write.table, write.documents);
   }
-  const postgres::Rows kept = session_.run(
-      kCommitWrites,
-      {node_, names.bytes(), fences.bytes(), old_starts.bytes(), old_counts.bytes(), starts.bytes(),
-       counts.bytes(), write_times.bytes(), listings.bytes(), numbers.bytes(), record_names.bytes(),
-       positions.bytes(), checksums.bytes(), records.bytes()});
+  const postgres::Rows kept = session_.run(kCommitWrites, {node_,
+                                                           names.bytes(),
+                                                           fences.bytes(),
+                                                           old_starts.bytes(),
+                                                           old_counts.bytes(),
+                                                           starts.bytes(),
+                                                           counts.bytes(),
+                                                           write_times.bytes(),
+                                                           listings.bytes(),
+                                                           numbers.bytes(),
+                                                           record_names.bytes(),
+                                                           positions.bytes(),
+                                                           checksums.bytes(),
+                                                           records.bytes(),
+                                                           documents.names.bytes(),
+                                                           documents.keys.bytes(),
+                                                           documents.checksums.bytes(),
+                                                           documents.contents.bytes(),
+                                                           documents.expiry_names.bytes(),
+                                                           documents.first_keys.bytes(),
+                                                           documents.end_keys.bytes(),
+                                                           documents.times.bytes()});
 
   std::vector<bool> is_kept(writes.size());
   for (std::size_t row = 0; row < kept.size(); ++row) is_kept.at(kept.number(row, 0)) = true;
@@ -305,6 +344,15 @@ void PostgresStore::purge(std::uint64_t time) {
   const std::string before = bigint(within_bigint(time));
   while (session_.run(kPurgeNames, {before, node_, taken.bytes()}).number(0, 0) != 0) {
   }
+}
+
+std::vector<Document> PostgresStore::read_documents(const std::string& table, const KeyRange& keys,
+                                                    std::size_t enough_bytes) {
+  return postgres::read_documents(reader_, table, keys, enough_bytes);
+}
+
+bool PostgresStore::purge_documents(std::uint64_t time) {
+  return postgres::purge_documents(session_, time);
 }
 
 }  // namespace baize::store

@@ -30,6 +30,9 @@ class PostgresStore : public Store, private Cluster {
   std::vector<std::size_t> commit(std::span<const Write> writes) override;
   std::vector<Listed> list(const std::string& after, std::size_t count) override;
   void purge(std::uint64_t time) override;
+  std::vector<Document> read_documents(const std::string& table, const KeyRange& keys,
+                                       std::size_t enough_bytes) override;
+  bool purge_documents(std::uint64_t time) override;
   Cluster* cluster() override { return this; }
 
  private:
@@ -46,6 +49,7 @@ class PostgresStore : public Store, private Cluster {
   std::string trouble() const override { return lease_.trouble(); }
   std::size_t count_listed() override;
 
+  postgres::Session::Settings session_settings(const char* purpose);
   postgres::Rows claim(const std::string& table);
   // Runs a query on names that this node has not taken, and waits until what it read is durable.
   postgres::Rows query_durable(const char* sql, std::initializer_list<std::string_view> parameters);
@@ -59,6 +63,8 @@ class PostgresStore : public Store, private Cluster {
   std::string address_;
   // Used on the store's thread alone.
   postgres::Session session_;
+  // Used on the thread that reads documents alone. It connects when it is first needed.
+  postgres::Session reader_;
   // The names that this node has taken. Used on the store's thread alone.
   std::unordered_map<std::string, Held> held_;
 };

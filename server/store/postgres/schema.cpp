@@ -64,6 +64,14 @@ DO $$ BEGIN
   ALTER TABLE baize.nodes ADD format bigint NOT NULL CHECK (format = 2);
   ALTER TABLE baize.heads RENAME keep_until TO written_at;
   ALTER TABLE baize.store ADD purged_through bigint NOT NULL DEFAULT 0;
+  CREATE TABLE baize.documents (
+    name text COLLATE "C", key bytea, checksum bigint NOT NULL, bytes bytea NOT NULL,
+    PRIMARY KEY (name, key));
+  ALTER TABLE baize.documents ALTER bytes SET STORAGE EXTERNAL;
+  CREATE TABLE baize.expiries (
+    name text COLLATE "C", first_key bytea, end_key bytea NOT NULL, time bigint NOT NULL,
+    PRIMARY KEY (name, first_key));
+  CREATE INDEX ON baize.expiries (time);
   UPDATE baize.store SET format = 2;
 END $$)";
 

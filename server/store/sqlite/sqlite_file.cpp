@@ -37,6 +37,13 @@ CREATE TABLE records (id INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, bytes B
 constexpr const char* kMigrateToFormat2 = R"(
 ALTER TABLE heads RENAME COLUMN keep_until TO written_at;
 ALTER TABLE store ADD COLUMN purged_through INTEGER NOT NULL DEFAULT 0;
+CREATE TABLE documents (
+  name TEXT NOT NULL, key BLOB NOT NULL, checksum INTEGER NOT NULL, bytes BLOB NOT NULL,
+  UNIQUE (name, key));
+CREATE TABLE expiries (
+  name TEXT, first_key BLOB, end_key BLOB NOT NULL, time INTEGER NOT NULL,
+  PRIMARY KEY (name, first_key)) WITHOUT ROWID;
+CREATE INDEX expiries_by_time ON expiries (time);
 PRAGMA user_version = 2;
 )";
 

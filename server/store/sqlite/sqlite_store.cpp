@@ -31,7 +31,8 @@ std::uint64_t SqliteStore::Row::id(std::uint64_t index) const {
   return (number << kIndexBits) + index;
 }
 
-SqliteStore::SqliteStore(const std::filesystem::path& file, Purpose purpose) : file_(file) {
+SqliteStore::SqliteStore(const std::filesystem::path& file, Purpose purpose)
+    : file_(file), reader_(file) {
   // After a failed sync, Linux shows bytes that it will never save. If the server then died, they
   // are a commit in the log, and every later commit would be lost with them.
   database_.rewrite_log();
@@ -133,9 +134,15 @@ void SqliteStore::discard(const std::string& table) {
   // Records stay where they are if the number that finds them cannot be trusted, or if they lie on
   // a broken page. They do no harm there, since a number is never given out again.
   try {
-    transact([&] { forget(table, find(table)); });
+    transact([&] {
+      forget(table, find(table));
+      documents_.discard(table);
+    });
   } catch (const Damaged&) {
-    transact([&] { forget(table, Row()); });
+    transact([&] {
+      forget(table, Row());
+      documents_.discard(table);
+    });
   }
   taken_.at(table).reset();
   unwritable_.erase(table);
@@ -212,6 +219,7 @@ SqliteStore::Row SqliteStore::apply(const Write& write, const Row& before) {
                     Blob{record});
     ++row.records;
   }
+  documents_.apply(write.table, write.documents);
   put_head(write.table, row);
   return row;
 }
@@ -277,6 +285,17 @@ void SqliteStore::purge(std::uint64_t time) {
       raise_purged_.run(row->written_at);
     }
   });
+}
+
+std::vector<Document> SqliteStore::read_documents(const std::string& table, const KeyRange& keys,
+                                                  std::size_t enough_bytes) {
+  return reader_.read(table, keys, enough_bytes);
+}
+
+bool SqliteStore::purge_documents(std::uint64_t time) {
+  if (!documents_.has_expired(time)) return false;
+  transact([&] { documents_.purge(time); });
+  return true;
 }
 
 void SqliteStore::forget(const std::string& table, const Row& row) {

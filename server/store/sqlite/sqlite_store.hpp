@@ -10,13 +10,14 @@
 #include <vector>
 
 #include "store/sqlite/database.hpp"
+#include "store/sqlite/documents.hpp"
 #include "store/sqlite/sqlite_file.hpp"
 #include "store/store.hpp"
 
 namespace baize::store {
 
 // Keeps tables in one SQLite file, for one server at a time. The store's thread alone uses its
-// members, so it has no mutex.
+// members, but for the reader of documents, so it has no mutex.
 class SqliteStore : public Store {
  public:
   // Opening a backup to serve it makes it an ordinary store. Opened for a copy, it stays a backup.
@@ -39,6 +40,9 @@ class SqliteStore : public Store {
   // A table whose head is damaged is listed, with an empty listing.
   std::vector<Listed> list(const std::string& after, std::size_t count) override;
   void purge(std::uint64_t time) override;
+  std::vector<Document> read_documents(const std::string& table, const KeyRange& keys,
+                                       std::size_t enough_bytes) override;
+  bool purge_documents(std::uint64_t time) override;
 
   bool is_backup() { return database_.value("SELECT is_backup FROM store") != "0"; }
   std::uint64_t purged_through();
@@ -46,6 +50,7 @@ class SqliteStore : public Store {
   std::set<std::string> names();
   // The name must have been taken.
   Entry entry(const std::string& table) const;
+  std::vector<Expiry> expiries(const std::string& table) { return documents_.expiries(table); }
 
  private:
   struct Row {
@@ -92,13 +97,21 @@ class SqliteStore : public Store {
                               "listing = ?, checksum = ? WHERE name = ?"};
   sqlite::Statement remove_head_{database_, "DELETE FROM heads WHERE name = ?"};
   sqlite::Statement list_heads_{database_, "SELECT name FROM heads WHERE name > ? ORDER BY name"};
-  sqlite::Statement list_expired_{database_,
-                                  "SELECT name FROM heads WHERE listing = x'' AND written_at < ?"};
+  sqlite::Statement list_expired_{
+      database_,
+      "SELECT name FROM heads WHERE listing = x'' AND written_at < ? "
+      "AND NOT EXISTS (SELECT 1 FROM expiries WHERE name = heads.name)"};
   sqlite::Statement find_records_{
       database_, "SELECT id, checksum, bytes FROM records WHERE id BETWEEN ? AND ? ORDER BY id"};
   sqlite::Statement has_record_{database_, "SELECT 1 FROM records WHERE id = ?"};
   sqlite::Statement add_record_{database_, "INSERT INTO records VALUES (?, ?, ?)"};
   sqlite::Statement remove_records_{database_, "DELETE FROM records WHERE id BETWEEN ? AND ?"};
+
+  sqlite::DocumentWriter documents_{database_};
+  // Only the thread that reads documents uses this. It is opened at once, since a full server has
+  // no file descriptor to spare. It is closed first, so that the store's own connection folds the
+  // log in.
+  sqlite::DocumentReader reader_;
 
   // Each taken name's row, or nothing if taking it failed.
   std::unordered_map<std::string, std::optional<Row>> taken_;
