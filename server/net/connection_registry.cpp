@@ -37,6 +37,11 @@ void ConnectionRegistry::admit(Registration registration) {
   unadmitted_.erase(registration.number);
 }
 
+void ConnectionRegistry::dismiss(Registration registration) {
+  const std::lock_guard lock(mutex_);
+  if (entry_of(registration.number).is_counted) unadmitted_.insert(registration.number);
+}
+
 void ConnectionRegistry::remove(Registration registration) {
   const std::lock_guard lock(mutex_);
   if (entry_of(registration.number).is_counted) --counted_;

@@ -15,9 +15,9 @@ namespace baize::net {
 // Counts the open sockets of all ports, enforces the limit on connections, and tells connections
 // when to close. Any thread may call it.
 //
-// A connection is admitted once its hello has been accepted, which never happens to an HTTP
-// request. When the server is full, a new connection evicts the oldest one that is not admitted, so
-// idle sockets cannot keep clients out. If all are admitted, the new one is over the limit.
+// A connection is admitted once its token has been accepted, in a hello or in an HTTP request. When
+// the server is full, a new connection evicts the oldest one that is not admitted, so idle sockets
+// cannot keep clients out. If all are admitted, the new one is over the limit.
 class ConnectionRegistry {
  public:
   // How many sockets may be open beyond the capacity: those that are over the limit, and those that
@@ -52,6 +52,8 @@ class ConnectionRegistry {
   void subscribe(Registration registration, Notify notify);
   // Protects the connection from eviction.
   void admit(Registration registration);
+  // Takes that protection away again.
+  void dismiss(Registration registration);
   // Call this exactly once for each registration, when its socket has closed.
   void remove(Registration registration);
 

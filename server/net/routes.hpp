@@ -6,19 +6,12 @@
 
 #include "net/connection_registry.hpp"
 #include "net/file.hpp"
+#include "net/http_response.hpp"
 #include "net/metrics.hpp"
 #include "service/sessions/service.hpp"
 #include "service/tables/store_probe.hpp"
 
 namespace baize::net {
-
-struct Page {
-  unsigned status = 200;
-  std::string body;
-  std::string_view type = "text/plain; charset=utf-8";
-  // The page's Content-Security-Policy.
-  std::string policy = "default-src 'none'";
-};
 
 // Maps the path of an HTTP request to the page that answers it. It knows nothing of sockets or of
 // HTTP's syntax. Any thread may call it.

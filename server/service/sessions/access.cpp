@@ -46,6 +46,16 @@ Grant authenticate(const std::string& token, const Keyring& keyring, Millisecond
   return grant;
 }
 
+std::optional<v1::Refusal> why_expired(const Grant& grant, Milliseconds now) {
+  // On a server with no secret, a grant has neither an end nor a secret.
+  if (grant.expires == 0) return std::nullopt;
+  const bool is_revoked = grant.secret.expired();
+  if (now < grant.expires && !is_revoked) return std::nullopt;
+  return codec::make_refusal(
+      v1::CODE_TOKEN_EXPIRED,
+      is_revoked ? "the secret that signed the token was dropped" : "the token has expired");
+}
+
 void authorize(const Grant& grant, const v1::Request& request) {
   const RequestKind kind = kind_of(request);
   if (grant.role < kind.min_role) {

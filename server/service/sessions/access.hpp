@@ -3,6 +3,7 @@
 // Decides who a client is and which requests it may send. What a player may change on a table is
 // for that table's settings to say.
 
+#include <optional>
 #include <string>
 
 #include "baize/v1/baize.pb.h"
@@ -20,5 +21,8 @@ Grant authenticate(const std::string& token, const Keyring& keyring, Millisecond
 
 // Throws Refused if the request is beyond the grant's role or tables.
 void authorize(const Grant& grant, const v1::Request& request);
+
+// Gives a refusal once the grant's token has expired, or its secret has been dropped.
+std::optional<v1::Refusal> why_expired(const Grant& grant, Milliseconds now);
 
 }  // namespace baize::service

@@ -27,6 +27,8 @@ Weight weight_of(const v1::Request& request, std::size_t frame_bytes, const Gran
   return weight;
 }
 
+}  // namespace
+
 v1::Refusal over_rate_limit(const Limits& limits) {
   return codec::make_refusal(v1::CODE_RATE_LIMITED,
                              "the limit is " + std::to_string(limits.requests_per_second) +
@@ -34,8 +36,6 @@ v1::Refusal over_rate_limit(const Limits& limits) {
                                  std::to_string(limits.request_burst),
                              {}, static_cast<double>(limits.requests_per_second));
 }
-
-}  // namespace
 
 std::shared_ptr<google::protobuf::Arena> make_arena(std::size_t input_bytes) {
   google::protobuf::ArenaOptions options;
@@ -45,12 +45,22 @@ std::shared_ptr<google::protobuf::Arena> make_arena(std::size_t input_bytes) {
 }
 
 bool Router::take(v1::Request& request, std::size_t frame_bytes, ReadRequests& read) {
-  const Weight weight = weight_of(request, frame_bytes, *admission_.grant(), service_.limits());
-  replies_.expect(weight);
   if (!admission_.take_request(read.steady_time)) {
-    refuse(request.id(), over_rate_limit(service_.limits()), weight);
+    refuse(request.id(), over_rate_limit(service_.limits()), expect_reply(request, frame_bytes));
     return false;
   }
+  take_within_rate(request, frame_bytes, read);
+  return true;
+}
+
+Weight Router::expect_reply(const v1::Request& request, std::size_t frame_bytes) {
+  const Weight weight = weight_of(request, frame_bytes, *admission_.grant(), service_.limits());
+  replies_.expect(weight);
+  return weight;
+}
+
+void Router::take_within_rate(v1::Request& request, std::size_t frame_bytes, ReadRequests& read) {
+  const Weight weight = expect_reply(request, frame_bytes);
   try {
     check_envelope(request, service_.limits());
     authorize(*admission_.grant(), request);
@@ -64,7 +74,6 @@ bool Router::take(v1::Request& request, std::size_t frame_bytes, ReadRequests& r
     }
     refuse(request.id(), refusal, weight);
   }
-  return true;
 }
 
 void Router::route(v1::Request& request, const Weight& weight, ReadRequests& read) {

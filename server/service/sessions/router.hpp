@@ -29,6 +29,9 @@ struct ReadRequests {
   std::unordered_map<std::string_view, RequestBatch> by_table{};
 };
 
+// Makes the refusal for a request that its subject's rate limit does not allow.
+v1::Refusal over_rate_limit(const Limits& limits);
+
 // Makes an arena for the requests that are parsed from this many bytes.
 std::shared_ptr<google::protobuf::Arena> make_arena(std::size_t input_bytes);
 
@@ -48,12 +51,15 @@ class Router {
   // Sees to it that the request gets exactly one reply. A request for a table waits in `read` until
   // `submit` is called. This gives false if the request was refused as over the rate limit.
   bool take(v1::Request& request, std::size_t frame_bytes, ReadRequests& read);
+  // Does the same for a request that has been counted against the rate limit already.
+  void take_within_rate(v1::Request& request, std::size_t frame_bytes, ReadRequests& read);
   void submit(ReadRequests& read);
 
   // Asks a table for a new snapshot on behalf of a watch that has fallen behind.
   void ask_for_snapshot(const std::string& table, bool include_covered, Ticket ticket);
 
  private:
+  Weight expect_reply(const v1::Request& request, std::size_t frame_bytes);
   void route(v1::Request& request, const Weight& weight, ReadRequests& read);
   void add_to_batch(std::string_view table, const RequestBatch::Item& item, ReadRequests& read);
   void weigh_arena(RequestBatch& batch, std::size_t batches);

@@ -5,6 +5,7 @@
 
 #include "baize/wire/framing.hpp"
 #include "codec/refusal.hpp"
+#include "service/sessions/access.hpp"
 
 namespace baize::service {
 
@@ -248,11 +249,9 @@ Milliseconds Session::check_expiry() {
   const Milliseconds expires = admission_->grant()->expires;
   if (expires == 0) return limits_.silence_milliseconds;
   const Milliseconds now = service_.runtime().wall_time();
-  const bool is_revoked = admission_->grant()->secret.expired();
-  if (now < expires && !is_revoked) return expires - now;
-  close(make_refusal(v1::CODE_TOKEN_EXPIRED, is_revoked
-                                                 ? "the secret that signed the token was dropped"
-                                                 : "the token has expired"));
+  std::optional<v1::Refusal> reason = why_expired(*admission_->grant(), now);
+  if (!reason) return expires - now;
+  close(std::move(*reason));
   may_watch_ = false;
   return limits_.silence_milliseconds;
 }

@@ -26,7 +26,11 @@ std::optional<v1::Refusal> refuse_before_work(const QueuedRequest& request,
     return std::nullopt;
   }
   context.observer.work_refused(Observer::WorkLimit::kPerSecond);
-  const std::size_t limit = context.limits.work_per_second;
+  return over_work_limit(context.limits);
+}
+
+v1::Refusal over_work_limit(const Limits& limits) {
+  const std::size_t limit = limits.work_per_second;
   return codec::make_refusal(
       v1::CODE_RATE_LIMITED,
       "the limit is " + std::to_string(limit) + " units of work a second for a subject", {},

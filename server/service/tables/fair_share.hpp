@@ -15,6 +15,9 @@ namespace baize::service {
 // Call this when the request's turn has come.
 std::optional<v1::Refusal> refuse_before_work(const QueuedRequest& request, TablesContext& context);
 
+// Makes the refusal for a subject that is in debt for work.
+v1::Refusal over_work_limit(const Limits& limits);
+
 // Makes the meter for a request, with the work of reading it already counted.
 WorkMeter start_meter(const QueuedRequest& request, const Limits& limits);
 
