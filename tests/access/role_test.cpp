@@ -25,6 +25,10 @@ const std::map<std::string, Rule> kRules{
     {"grant_allowances",
      {v1::ROLE_DEALER, true, "table: 't' conditions { round: 1 } grant_allowances {}"}},
     {"get_allowance", {v1::ROLE_WATCHER, true, "table: 't' get_allowance { owner: 'ann' }"}},
+    {"announce",
+     {v1::ROLE_DEALER, true, "table: 't' conditions { round: 1 } announce { voided: true }"}},
+    {"list_rounds", {v1::ROLE_WATCHER, true, "table: 't' list_rounds {}"}},
+    {"list_bets", {v1::ROLE_PLAYER, true, "table: 't' list_bets {}"}},
     {"get_summary", {v1::ROLE_WATCHER, true, "table: 't' get_summary {}"}},
     {"list_chips", {v1::ROLE_WATCHER, true, "table: 't' list_chips {}"}},
     {"hit", {v1::ROLE_WATCHER, true, "table: 't' hit { probe { circle {} } }"}},
@@ -40,7 +44,7 @@ const std::map<std::string, Rule> kRules{
 void check_rule(const std::string& body, const Rule& rule, v1::Role role, const std::string& name,
                 bool is_covered) {
   SCOPED_TRACE(name + " sends " + body + (is_covered ? "" : " beyond the token's tables"));
-  Casino casino({}, "allowances: true");
+  Casino casino({}, "allowances: true record_days: 1");
   const std::string token = token_for(name, "ann", is_covered ? R"(["t*"])" : R"(["u*"])");
   Guest guest(casino.server, token);
   ASSERT_EQ(guest.terms.role(), role);

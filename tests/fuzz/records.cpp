@@ -5,6 +5,8 @@
 #include "codec/replay.hpp"
 #include "fuzz/targets.hpp"
 #include "service/tables/table_state.hpp"
+#include "store/memory_documents.hpp"
+#include "store/store.hpp"
 #include "support/simulated_runtime.hpp"
 
 namespace baize::fuzz {
@@ -21,7 +23,8 @@ std::vector<v1::Request> read_requests(std::initializer_list<const char*> texts)
 // A table that was loaded, and the records that it would have in the store.
 class Loaded {
  public:
-  explicit Loaded(std::vector<std::string> records) : records_(std::move(records)) {
+  Loaded(std::vector<std::string> records, store::MemoryDocuments& documents)
+      : records_(std::move(records)), documents_(documents) {
     service::StoredState stored(limits_);
     for (const std::string& record : records_) stored.replay(record, 0);
     state_.emplace("t", std::move(stored), 0, limits_, counter_, runtime_);
@@ -31,17 +34,33 @@ class Loaded {
     v1::Reply reply;
     v1::Update update;
     stored::Record record;
-    service::Outcome outcome{reply, update, *record.add_entries()};
+    store::DocumentChanges changes;
+    if (state_->needs_migration()) {
+      service::Outcome migration{reply, update, *record.add_entries(), changes};
+      state_->migrate(migration);
+    }
+    service::Outcome outcome{reply, update, *record.add_entries(), changes};
     WorkMeter work;
     state_->answer({request, dealer_, 0, kNow, work}, outcome);
-    if (outcome.has_changed) records_.push_back(record.SerializeAsString());
+    records_.push_back(record.SerializeAsString());
+    documents_.apply("t", changes);
+    try {
+      const records::ReadDocuments read = [this](const store::KeyRange& keys, std::size_t bytes) {
+        return documents_.read("t", keys, bytes);
+      };
+      if (outcome.finish) outcome.finish(read, work, reply);
+    } catch (const table::Refused& refused) {
+      return refused.what();
+    } catch (const store::Damaged& damage) {
+      return damage.what();
+    }
     return reply.SerializeAsString();
   }
 
   std::string look() {
-    static const std::vector<v1::Request> queries =
-        read_requests({"get_summary {}", "list_chips {}", "get_totals {}",
-                       "get_totals { round: 1 }", "hit { probe { circle { radius: 2 } } }"});
+    static const std::vector<v1::Request> queries = read_requests(
+        {"get_summary {}", "list_chips {}", "get_totals {}", "get_totals { round: 1 }",
+         "list_rounds {}", "list_bets {}", "hit { probe { circle { radius: 2 } } }"});
     std::string replies = state_->listing();
     for (const v1::Request& query : queries) replies += ask(query);
     return replies;
@@ -56,6 +75,7 @@ class Loaded {
   tests::SimulatedRuntime runtime_{1};
   service::TableCounter counter_;
   std::vector<std::string> records_;
+  store::MemoryDocuments& documents_;
   std::optional<service::TableState> state_;
 };
 
@@ -76,15 +96,19 @@ bool run_records(std::string_view input) {
   });
   stored::Record record;
   const bool is_text = parse(input, record);
+  store::MemoryDocuments documents;
   std::optional<Loaded> table;
   try {
-    table.emplace(std::vector{is_text ? record.SerializeAsString() : std::string(input)});
+    table.emplace(std::vector{is_text ? record.SerializeAsString() : std::string(input)},
+                  documents);
   } catch (const codec::Damaged&) {
     return false;
   }
-  require(Loaded(table->snapshot()).look() == table->look(), "a snapshot holds the table");
+  const std::string loaded = table->look();
+  require(Loaded(table->snapshot(), documents).look() == loaded, "a snapshot holds the table");
   for (const v1::Request& command : commands) table->ask(command);
-  require(Loaded(table->journal()).look() == table->look(), "the journal holds the table");
+  require(Loaded(table->journal(), documents).look() == table->look(),
+          "the journal holds the table");
   return true;
 }
 

@@ -39,12 +39,13 @@ TEST(Hello, IsAnsweredWithTheTimeAndTheLimits) {
   EXPECT_EQ(client.welcome().version(), 1U);
   EXPECT_EQ(client.welcome().time(), SimulatedRuntime::kStart + 5);
   EXPECT_FALSE(client.welcome().server_version().empty());
-  EXPECT_TRUE(is(client.welcome().limits(),
-                 "request_bytes: 2097152 frame_bytes: 2097152 chips_per_command: 10000"
-                 " chips_per_table: 1000000 crowd: 4096 zones_per_table: 1024"
-                 " points_per_shape: 1024 points_per_table: 16384 page_size: 10000"
-                 " watches: 256 requests_in_flight: 1024 silence_milliseconds: 60000"
-                 " key_milliseconds: 900000 text_bytes: 64 note_bytes: 1024 radius: 10000"));
+  EXPECT_TRUE(
+      is(client.welcome().limits(),
+         "request_bytes: 2097152 frame_bytes: 2097152 chips_per_command: 10000"
+         " chips_per_table: 1000000 crowd: 4096 zones_per_table: 1024"
+         " points_per_shape: 1024 points_per_table: 16384 result_bytes: 1024 page_size: 10000"
+         " watches: 256 requests_in_flight: 1024 silence_milliseconds: 60000"
+         " key_milliseconds: 900000 text_bytes: 64 note_bytes: 1024 radius: 10000"));
   EXPECT_EQ(client.call("ping {}").pong().time(), SimulatedRuntime::kStart + 5);
 }
 

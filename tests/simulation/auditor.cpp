@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "codec/fingerprint.hpp"
+#include "records/keys.hpp"
 
 namespace baize::tests {
 namespace {
@@ -21,6 +22,19 @@ void add_spots(const stored::Fact& fact, std::vector<v1::Point>& spots) {
     spots.emplace_back().set_x(static_cast<double>(numbers[index]) / 10'000);
     spots.back().set_y(static_cast<double>(numbers[index + 1]) / 10'000);
   }
+}
+
+// `life.model` is as the command left it.
+void follow_record(Auditor::Life& life, const Model& before, const v1::Request& command,
+                   const stored::Key& key, std::uint64_t time) {
+  v1::Bet sender;
+  sender.set_sequence(key.sequence());
+  sender.set_time(time);
+  sender.set_subject(key.subject());
+  sender.set_key(key.name());
+  sender.set_counter(key.counter());
+  life.records.follow(before, life.model, command, key.epoch(), sender);
+  life.seals.insert(life.model.seals().begin(), life.model.seals().end());
 }
 
 }  // namespace
@@ -83,12 +97,12 @@ void Auditor::on_result(const Sending& sending, const client::Result& result) {
 }
 
 Auditor::Try Auditor::on_try(v1::Request request, const std::string& player) {
-  if (!request.has_key()) return {};
+  if (!request.has_key()) return {nullptr, false, 0, player};
   Command* command = by_player_and_fingerprint_.at({player, codec::fingerprint(request)});
   const Milliseconds first_sent = request.key().first_sent();
   if (first_sent != 0 && !command->applications.empty() && request.key().counter() != 0)
     ++events_["applied command sent again with its time"];
-  return {command, first_sent != 0, command->applications.size()};
+  return {command, first_sent != 0, command->applications.size(), player};
 }
 
 // A round belongs to one life of a table, so a claim that rests on a round is about that life.
@@ -105,7 +119,8 @@ void Auditor::on_refusal(const Try& attempt, const v1::Reply& reply) {
             "a refusal never denies that an earlier try was applied");
   }
   const v1::Code code = reply.refusal().code();
-  const bool is_about_round = code == v1::CODE_SEALED || code == v1::CODE_WRONG_ROUND;
+  const bool is_about_round =
+      code == v1::CODE_SEALED || code == v1::CODE_WRONG_ROUND || code == v1::CODE_ALREADY_ANNOUNCED;
   if (claim == v1::SETTLES_FOR_GOOD)
     attempt.command->ruled_out.insert(is_about_round ? reply.epoch() : 0);
 }
@@ -129,7 +144,20 @@ void Auditor::on_accepted(const Command& command, const v1::Reply& reply) {
           "an acknowledged command was applied as its reply says");
 }
 
+void Auditor::on_bets(const Try& attempt, const v1::BetPage& page) {
+  const auto& rows =
+      lives_.at(page.round().epoch()).records.rounds().at(page.round().number()).bets.bets();
+  for (const v1::Bet& bet : page.bets()) {
+    require(std::ranges::any_of(rows, [&bet](const v1::Bet& row) { return same(row, bet); }),
+            "a bet is shown only once it is durable");
+    require(attempt.player.empty() || bet.owner() == attempt.player,
+            "a player reads no other's bets");
+    if (!attempt.player.empty()) ++events_["player read their own bet"];
+  }
+}
+
 void Auditor::on_durable(const store::Write& write, std::uint64_t time) {
+  for (const auto& [key, bytes] : write.documents.added) documents_[key] = bytes;
   std::vector<stored::Key> keys;
   // Where chips landed, by epoch and sequence number. Those of a rewritten journal are under zeros,
   // and end with the drops of its last command.
@@ -140,6 +168,10 @@ void Auditor::on_durable(const store::Write& write, std::uint64_t time) {
     for (stored::Entry& entry : *record.mutable_entries()) {
       if (entry.has_fact())
         add_spots(entry.fact(), spots[{entry.key().epoch(), entry.key().sequence()}]);
+      if (entry.key().has_document()) {
+        entry.mutable_key()->set_result(
+            documents_.at(records::reply_key(entry.key().epoch(), entry.key().sequence())));
+      }
       if (entry.has_key()) keys.push_back(std::move(*entry.mutable_key()));
       if (entry.fact().has_counters()) ++events_["journal rewritten"];
     }
@@ -173,6 +205,7 @@ void Auditor::seal_if_due(Life& life, std::uint64_t time) {
   stored::Key& key = life.keys.emplace_back();
   key.set_epoch(life.keys.front().epoch());
   key.set_sequence(life.keys.size());
+  follow_record(life, life.model, {}, key, time);
 }
 
 void Auditor::apply(const std::string& table, const stored::Key& key,
@@ -190,6 +223,7 @@ void Auditor::apply(const std::string& table, const stored::Key& key,
           "a command is applied only under its conditions");
   check_key_is_free(table, command, key);
 
+  const Model before = life.model;
   const std::size_t over_budget = life.model.throws_over_budget();
   const std::optional<v1::ChangeResult> result =
       life.model.apply(request, {key.time(), command.player, spots});
@@ -206,6 +240,8 @@ void Auditor::apply(const std::string& table, const stored::Key& key,
       std::ranges::any_of(result->removed(),
                           [&](const v1::OwnerTotal& row) { return row.owner() != command.player; }))
     ++events_["chip picked"];
+  follow_record(life, before, request, key, key.time());
+  if (life.model.round().has_result()) ++events_["result announced"];
   if (request.has_replace_settings()) ++events_["settings replaced"];
   if (life.model.settings().allowances() && !request.change().drops().empty() &&
       !life.model.round().sealed())

@@ -19,6 +19,7 @@
 #include "service/limits.hpp"
 #include "store/store.hpp"
 #include "support/model.hpp"
+#include "support/record_model.hpp"
 
 namespace baize::tests {
 
@@ -37,6 +38,9 @@ class Auditor {
   struct Life {
     std::string table;
     Model model;
+    RecordModel records;
+    // The model forgets these when its table is deleted.
+    std::map<std::uint64_t, v1::TotalsPage> seals;
     bool is_deleted = false;
     // One for each sequence number that is durable, from 1. That of a time limit's seal has no
     // name.
@@ -80,6 +84,8 @@ class Auditor {
     bool has_time = false;
     // How often the command had been applied by then.
     std::size_t applications = 0;
+    // Empty for a dealer.
+    std::string player;
   };
 
   // Every server remembers a key for at least `key_life`, by any other server's clock.
@@ -94,6 +100,9 @@ class Auditor {
   // Checks what the refusal claims to settle, and that a house rule which it names is broken.
   void on_refusal(const Try& attempt, const v1::Reply& reply);
 
+  // Checks that each row is on record, and is one that the reader may see.
+  void on_bets(const Try& attempt, const v1::BetPage& page);
+
   void on_durable(const store::Write& write, std::uint64_t time);
   // At the moment when the server lets go of it.
   void on_output(const v1::ServerMessage& message);
@@ -102,6 +111,8 @@ class Auditor {
 
   // Null if the store has no such table.
   const Life* current(const std::string& table) const;
+
+  const std::map<std::uint64_t, Life>& lives() const { return lives_; }
 
   // These two are for when nothing is under way any more.
   void check_table(const std::string& name, const v1::SnapshotPart& table) const;
@@ -123,6 +134,8 @@ class Auditor {
   std::deque<Command> commands_;
   std::map<std::pair<std::string, std::uint64_t>, Command*> by_player_and_fingerprint_;
   std::map<std::uint64_t, Life> lives_;
+  // All the documents that have been written, by key. Those of replies never share one.
+  std::map<std::string, std::string> documents_;
   // When each named key was last taken, by table, subject and name.
   std::map<std::tuple<std::string, std::string, std::string>, std::uint64_t> named_keys_;
 };

@@ -51,6 +51,7 @@ void FakeDatabase::release(const std::string& table, const Hold& hold) {
 void FakeDatabase::discard(const std::string& table, const Hold& hold) {
   if (!has_fence(table, hold)) throw store::Failure("another node has taken it");
   names_.erase(table);
+  documents_.discard(table);
 }
 
 std::string FakeDatabase::read(const std::string& table, const Hold& hold,
@@ -77,6 +78,7 @@ bool FakeDatabase::apply(const FencedWrite& fenced) {
   row.records.insert(row.records.end(), write.records.begin(), write.records.end());
   row.listing = write.listing;
   row.written_at = write.written_at;
+  documents_.apply(write.table, write.documents);
   stage_.auditor.on_durable(write, stage_.latest_time());
   return true;
 }
@@ -95,7 +97,7 @@ void FakeDatabase::purge(std::uint64_t time, NodeId node,
   std::erase_if(names_, [&](const auto& entry) {
     const auto& [table, row] = entry;
     const bool is_purged = row.listing.empty() && row.written_at < time && !taken.contains(table) &&
-                           owner(table, node).empty();
+                           owner(table, node).empty() && !documents_.has_expiries(table);
     if (is_purged) purged_through_ = std::max(purged_through_, row.written_at);
     return is_purged;
   });

@@ -9,6 +9,7 @@
 
 #include "simulation/stage.hpp"
 #include "store/cluster.hpp"
+#include "store/memory_documents.hpp"
 
 namespace baize::tests {
 

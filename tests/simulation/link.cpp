@@ -89,6 +89,8 @@ void Link::audit(const std::string& output) {
                 message.ParseFromArray(frame.message.data(), static_cast<int>(frame.length)),
             "the server sends whole messages within its frame limit");
     stage_.auditor.on_output(message);
+    if (message.reply().has_bets())
+      stage_.auditor.on_bets(tries_[message.reply().id()], message.reply().bets());
     if (message.reply().has_refusal())
       stage_.auditor.on_refusal(tries_[message.reply().id()], message.reply());
     rest.remove_prefix(frame.consumed);

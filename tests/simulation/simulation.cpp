@@ -13,6 +13,7 @@
 #include "simulation/greedy_watcher.hpp"
 #include "simulation/lone_server.hpp"
 #include "simulation/network.hpp"
+#include "simulation/record_check.hpp"
 #include "support/random_requests.hpp"
 
 namespace baize::tests {
@@ -203,7 +204,7 @@ class Simulation {
       TestClient before(servers_->server_of(table));
       auditor_.check_table(table, live.emplace_back(before.look(table)));
       for (const Actor& actor : actors_) actor.check_mirror(table, live.back());
-      check_seals(before, table);
+      check_records(stage_, before, table);
       check_allowances(before, table);
     }
     servers_->restart();
@@ -211,7 +212,7 @@ class Simulation {
       TestClient after(servers_->server_of(tables_[index]));
       require(same(after.look(tables_[index]), live[index]),
               "a reloaded table equals the live one");
-      check_seals(after, tables_[index]);
+      check_records(stage_, after, tables_[index]);
       check_allowances(after, tables_[index]);
     }
   }
@@ -225,23 +226,6 @@ class Simulation {
               "an allowance is what its grants and losses make of it");
     }
     ++events_["allowances compared"];
-  }
-
-  void check_seals(TestClient& client, const std::string& table) {
-    const Auditor::Life* life = auditor_.current(table);
-    if (life == nullptr) return;
-    for (const auto& [round, expected] : life->model.seals()) {
-      v1::Request query = client::get_totals(table, round);
-      v1::TotalsPage all;
-      do {
-        const v1::Reply reply = client.call(query);
-        require(!reply.has_refusal(), "a seal is kept");
-        all.mutable_totals()->MergeFrom(reply.totals().totals());
-        query.mutable_get_totals()->set_page(reply.totals().next_page());
-      } while (!query.get_totals().page().empty());
-      require(same(all, expected), "sealed totals are those of the chips applied before the seal");
-      ++events_["sealed totals compared"];
-    }
   }
 
   Random& random_;

@@ -9,6 +9,8 @@
 #include <ostream>
 #include <random>
 #include <string>
+#include <thread>
+#include <utility>
 #include <vector>
 
 #include "store/cluster.hpp"
@@ -153,6 +155,94 @@ TEST_P(Contract, GroupsOfAppendsAndReplacementsAgreeWithAModel) {
   }
   for (std::size_t number = 0; number < model.size(); ++number)
     EXPECT_TRUE(read_all(*store_, std::to_string(number)) == model[number]) << number;
+}
+
+using Documents = std::vector<Document>;
+
+// Takes the name, and writes nothing but documents under it.
+void put(Store& store, const std::string& table, Documents added, std::vector<Expiry> expiries = {},
+         const std::string& listing = "listed") {
+  const Write write{
+      table, store.take(table).records, {"x"}, listing, 0, {std::move(added), std::move(expiries)}};
+  EXPECT_TRUE(store.commit({&write, 1}).empty());
+}
+
+const KeyRange kAllKeys{"", "\xFF\xFF"};
+
+TEST_P(Contract, DocumentsAreReadByRangeInTheOrderOfTheirBytes) {
+  const Documents all{{std::string("a\0", 2), "12"},
+                      {"a\1", std::string("\0\xFF", 2)},
+                      {"b", ""},
+                      {"b\x80", std::string(3'000'000, 'x')},
+                      {"c", "5"}};
+  put(*store_, "t", {all[3], all[0], all[4]});
+  put(*store_, "t", {all[2], all[1]});
+  put(*store_, "u", {{"b", "other"}});
+  restart_if_it_can();
+  EXPECT_TRUE(store_->read_documents("t", kAllKeys, 1 << 30) == all);
+  EXPECT_TRUE(store_->read_documents("t", {"a\1", "b\x80"}, 1 << 30) ==
+              (Documents{all[1], all[2]}));
+  EXPECT_TRUE(store_->read_documents("t", kAllKeys, 0) == Documents{all[0]});
+  EXPECT_TRUE(store_->read_documents("t", kAllKeys, 3) == (Documents{all[0], all[1]}));
+  EXPECT_TRUE(store_->read_documents("v", kAllKeys, 0).empty());
+}
+
+TEST_P(Contract, AWriteThatIsLeftOutAddsNoDocuments) {
+  append(*store_, "t", {"a"});
+  const Write write{"t", 5, {"x"}, "listed", 0, {{{"k", "v"}}, {}}};
+  EXPECT_EQ(store_->commit({&write, 1}).size(), 1U);
+  EXPECT_TRUE(store_->read_documents("t", kAllKeys, 0).empty());
+}
+
+TEST_P(Contract, ExpiredDocumentsArePurgedAndKeepTheirNameUntilThen) {
+  Documents many;
+  std::vector<Expiry> expiries{{{"b", "c"}, 100}, {{"c", "d"}, 200}};
+  for (int index = 0; index < 300; ++index) {
+    many.push_back({"b" + std::to_string(index), std::string(10'000, 'x')});
+    expiries.push_back({{"e" + std::to_string(index), "f"}, 50});
+  }
+  many.push_back({"c", "later"});
+  put(*store_, "gone", many, expiries, "");
+  put(*store_, "other", {{"b1", "stays"}});
+  store_->release("gone");
+  restart_if_it_can();
+  const auto purge = [this](std::uint64_t time) {
+    int steps = 1;
+    while (store_->purge_documents(time)) ++steps;
+    store_->purge(time);
+    return steps;
+  };
+
+  EXPECT_EQ(purge(49), 1);
+  EXPECT_GT(purge(199), 1);
+  EXPECT_TRUE(store_->read_documents("gone", kAllKeys, 1 << 30) == (Documents{{"c", "later"}}));
+  EXPECT_EQ(store_->take("gone").records, 1U);
+  store_->release("gone");
+  purge(200);
+  EXPECT_TRUE(store_->read_documents("gone", kAllKeys, 0).empty());
+  EXPECT_EQ(store_->take("gone").records, 0U);
+  EXPECT_EQ(store_->read_documents("other", kAllKeys, 0).size(), 1U);
+}
+
+TEST_P(Contract, DiscardingANameTakesItsDocumentsAndExpiries) {
+  put(*store_, "t", {{"a", "old"}}, {{{"a", "b"}, 100}});
+  store_->discard("t");
+  EXPECT_TRUE(store_->read_documents("t", kAllKeys, 0).empty());
+  put(*store_, "t", {{"a", "new"}});
+  EXPECT_FALSE(store_->purge_documents(100));
+}
+
+TEST_P(Contract, DocumentsAreReadBesideCommits) {
+  constexpr std::size_t kCount = 50;
+  std::jthread reader([this] {
+    // Each read sees some whole number of the commits.
+    for (std::size_t found = 0; found != 2 * kCount;) {
+      found = store_->read_documents("t", kAllKeys, 1 << 30).size();
+      ASSERT_EQ(found % 2, 0U);
+    }
+  });
+  for (std::size_t index = 0; index < kCount; ++index)
+    put(*store_, "t", {{"a" + std::to_string(index), "1"}, {"b" + std::to_string(index), "2"}});
 }
 
 INSTANTIATE_TEST_SUITE_P(

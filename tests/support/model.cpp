@@ -77,6 +77,7 @@ std::optional<v1::ChangeResult> Model::apply(const v1::Request& given, const Cir
       return {};
     return grant(grants);
   }
+  if (command.has_announce() && !announce(command)) return {};
   if (command.has_seal() && !round_.sealed()) seal();
   if (command.has_delete_table()) *this = {};
   if (command.has_create_table()) {
@@ -95,12 +96,28 @@ std::optional<v1::ChangeResult> Model::open(const v1::OpenRound& command, std::u
   if (settings_.allowances() && !command.clear() && !chips_.empty()) return {};
   round_.set_number(round_.number() + 1);
   round_.set_sealed(false);
+  round_.clear_result();
+  round_.clear_voided();
   round_.set_deadline(command.milliseconds() == 0 ? 0 : time + command.milliseconds());
   allowances_.clear();
   grant(command.grants());
   v1::Removal removal;
   removal.set_all(command.clear());
-  return remove(removal);
+  v1::ChangeResult result = remove(removal);
+  result.set_deadline(round_.deadline());
+  return result;
+}
+
+bool Model::announce(const v1::Request& command) {
+  const v1::Announce& outcome = command.announce();
+  if (command.conditions().round() == 0) return false;
+  if (round_.has_result() || round_.voided())
+    return outcome.result() == round_.result() && outcome.voided() == round_.voided();
+  if (outcome.has_result() && !round_.sealed()) return false;
+  if (!round_.sealed()) seal();
+  if (outcome.has_result()) round_.set_result(outcome.result());
+  round_.set_voided(outcome.voided());
+  return true;
 }
 
 bool Model::can_grant(const Grants& grants, bool is_new_round) const {

@@ -63,6 +63,7 @@ class Model {
   v1::ChangeResult change(const v1::Change& change, const Circumstances& now);
   Wager wager(const v1::Change& change, const std::string& player) const;
   std::optional<v1::ChangeResult> open(const v1::OpenRound& command, std::uint64_t time);
+  bool announce(const v1::Request& command);
   bool can_grant(const Grants& grants, bool is_new_round) const;
   v1::ChangeResult grant(const Grants& grants);
   bool replace_settings(const v1::ReplaceSettings& command);

@@ -87,6 +87,7 @@ class Writer {
     settings.set_max(limit(12, 400));
     settings.set_max_total(limit(12, 900));
     settings.set_allowances(random_.one_in(5));
+    settings.set_record_days(random_.between(0, 2));
     for (std::uint64_t value = random_.one_in(4) ? 1 : 4; value <= 3; ++value) {
       v1::Denomination& denomination = *settings.add_denominations();
       denomination.set_value(value);
@@ -115,6 +116,15 @@ class Writer {
   }
 
   void seal() { request_.mutable_seal(); }
+
+  void announce() {
+    if (!random_.one_in(20)) request_.mutable_conditions()->set_round(model_.round().number());
+    if (random_.one_in(3)) {
+      request_.mutable_announce()->set_voided(true);
+    } else {
+      request_.mutable_announce()->set_result(random_.one_in(2) ? "dragon" : "tiger");
+    }
+  }
 
   void add_conditions() {
     if (random_.one_in(6)) {
@@ -258,6 +268,7 @@ constexpr std::array kKinds{
     Kind{3, &Writer::seal},
     Kind{2, &Writer::replace_settings},
     Kind{1, &Writer::grant},
+    Kind{3, &Writer::announce},
 };
 
 }  // namespace
@@ -290,7 +301,17 @@ v1::Request random_edit(Random& random, const std::string& table, const Model& m
 
 v1::Request random_query(Random& random, const std::string& table) {
   v1::Request unused;
-  switch (random.below(8)) {
+  v1::Request query;
+  query.set_table(table);
+  switch (random.below(11)) {
+    case 8:
+      query.mutable_list_rounds()->set_all_epochs(random.one_in(2));
+      return query;
+    case 9:
+    case 10:
+      query.mutable_list_bets()->set_round(random.below(3));
+      if (random.one_in(4)) query.mutable_list_bets()->set_owner("bob");
+      return query;
     case 0:
       return client::list_chips(table);
     case 1:

@@ -16,6 +16,7 @@
 #include "coverage/each_seed.hpp"
 #include "support/cases.hpp"
 #include "support/expectations.hpp"
+#include "support/pages.hpp"
 #include "support/random_requests.hpp"
 
 namespace baize::tests {
@@ -195,13 +196,8 @@ void expect_true_totals(Room& room, const Model& model, Random& random) {
   v1::Request query =
       client::get_totals("t", is_sealed ? model.seals().rbegin()->first : 0, filter);
   query.mutable_get_totals()->set_page_size(random.between(1, 3));
-  v1::TotalsPage found;
-  do {
-    const v1::Reply reply = room.dealer->call(query);
-    found.mutable_totals()->MergeFrom(reply.totals().totals());
-    query.mutable_get_totals()->set_page(reply.totals().next_page());
-  } while (!query.get_totals().page().empty());
-  EXPECT_EQ(found.ShortDebugString(), expected.ShortDebugString()) << query.ShortDebugString();
+  EXPECT_EQ(all_totals(*room.dealer, query).ShortDebugString(), expected.ShortDebugString())
+      << query.ShortDebugString();
 }
 
 TEST(Table, DoesWhatAPlainModelDoes) {
