@@ -47,6 +47,12 @@ std::string bad_text(const v1::GetTotals& query) {
   return {};
 }
 
+std::string bad_text(const v1::ListBets& query) {
+  if (!is_utf8(query.owner())) return "list_bets.owner";
+  if (!is_utf8(query.key())) return "list_bets.key";
+  return {};
+}
+
 std::string bad_text(const v1::Change& change) {
   for (int index = 0; index < change.drops_size(); ++index) {
     if (!is_utf8(change.drops(index).zone())) return element("change.drops", index, ".zone");
@@ -81,12 +87,16 @@ std::string bad_text(const v1::Request& request) {
       return bad_text(request.open_round().grants(), "open_round.grants");
     case v1::Request::kGrantAllowances:
       return bad_text(request.grant_allowances().grants(), "grant_allowances.grants");
+    case v1::Request::kAnnounce:
+      return is_utf8(request.announce().result()) ? "" : "announce.result";
     case v1::Request::kListChips:
       return bad_text(request.list_chips().filter(), "list_chips.filter");
     case v1::Request::kGetTotals:
       return bad_text(request.get_totals());
     case v1::Request::kGetAllowance:
       return is_utf8(request.get_allowance().owner()) ? "" : "get_allowance.owner";
+    case v1::Request::kListBets:
+      return bad_text(request.list_bets());
     default:
       return {};
   }
@@ -122,6 +132,7 @@ bool is_command(const v1::Request& request) {
     case v1::Request::kRemoveZones:
     case v1::Request::kOpenRound:
     case v1::Request::kSeal:
+    case v1::Request::kAnnounce:
     case v1::Request::kReplaceSettings:
     case v1::Request::kGrantAllowances:
       return true;
@@ -131,6 +142,8 @@ bool is_command(const v1::Request& request) {
     case v1::Request::kHit:
     case v1::Request::kGetTotals:
     case v1::Request::kGetAllowance:
+    case v1::Request::kListRounds:
+    case v1::Request::kListBets:
     case v1::Request::kWatch:
     case v1::Request::kUnwatch:
     case v1::Request::kHello:
@@ -184,6 +197,10 @@ bool turn_page(v1::Request& request, const v1::Reply& reply) {
       return follow(*request.mutable_hit(), reply.chips());
     case v1::Request::kGetTotals:
       return follow(*request.mutable_get_totals(), reply.totals());
+    case v1::Request::kListRounds:
+      return follow(*request.mutable_list_rounds(), reply.rounds());
+    case v1::Request::kListBets:
+      return follow(*request.mutable_list_bets(), reply.bets());
     default:
       return false;
   }
