@@ -16,5 +16,5 @@ file(CONFIGURE OUTPUT example.cpp CONTENT "@example@" @ONLY)
 find_package(spdlog REQUIRED)
 baize_add_test(client_network_test THREADS
   SOURCES client_test.cpp crowd_test.cpp house_rules_test.cpp local_server.cpp loopback.cpp
-          ${CMAKE_CURRENT_BINARY_DIR}/example.cpp
+          records_test.cpp ${CMAKE_CURRENT_BINARY_DIR}/example.cpp
   LIBRARIES baize_client baize_net baize_common spdlog::spdlog)

@@ -44,6 +44,7 @@ Json to_json(const google::protobuf::Message& message) {
 Json contents_of(const Mirror& mirror) {
   Json contents = R"({"zones": [], "totals": [], "chips": []})"_json;
   contents["settings"] = to_json(mirror.settings());
+  contents["round"] = to_json(mirror.round());
   for (const auto& [number, zone] : mirror.zones()) contents["zones"].push_back(to_json(zone));
   for (const auto& [number, total] : mirror.totals()) contents["totals"].push_back(to_json(total));
   for (const v1::Chip& chip : mirror.chips()) contents["chips"].push_back(to_json(chip));
@@ -57,7 +58,8 @@ class Matcher {
     if (pattern.is_structured()) return value.type() == pattern.type() && all_match(value, pattern);
     if (pattern.is_string() && pattern.get<std::string>().starts_with('$'))
       return bind(pattern, value);
-    // Protobuf leaves a zero out, and writes a 64-bit integer as text.
+    // Protobuf leaves out a zero and a false, and writes a 64-bit integer as text.
+    if (pattern.is_boolean() && value.is_null()) return pattern == false;
     if (pattern.is_number() && value.is_null()) return pattern == 0;
     return value == pattern || (pattern.is_number() && value == pattern.dump());
   }
@@ -262,7 +264,8 @@ class Runner : private Script {
 
   void welcome(const Json& fields) {
     Json message = R"({"version": 1,
-      "features": ["FEATURE_TIMED_KEYS", "FEATURE_POLYGONS", "FEATURE_HOUSE_RULES"],
+      "features": ["FEATURE_TIMED_KEYS", "FEATURE_POLYGONS", "FEATURE_HOUSE_RULES",
+                   "FEATURE_RECORDS"],
       "limits": {"requestBytes": 1000, "frameBytes": 100000, "requestsInFlight": 100,
                  "keyMilliseconds": 900000}})"_json;
     message["time"] = 5'000'000 + (now - start_) / std::chrono::milliseconds(1);

@@ -147,6 +147,9 @@ def test_the_dealer_announces_pays_by_the_sealed_totals_and_sweeps(server, clien
     assert [note for note in notes if note not in ("", "lost", "paid")] == [
         result for _, result, _ in rounds]
     assert len(rounds) == 30
+    on_record = client.call(table="baccarat", list_rounds={"page_size": 30}).rounds.rounds
+    assert [(str(entry.number), entry.result) for entry in reversed(on_record)] == [
+        (number, result) for number, result, _ in rounds]
     for number, result, lines in rounds:
         rows = client.call(table="baccarat", get_totals={"round": int(number)}).totals.totals
         assert sum(row.count for row in rows) == 60

@@ -50,15 +50,26 @@ def test_a_round_from_start_to_end(game):
 
 
 def test_a_time_limit_seals_the_round(game):
-    assert game("open", "t", "--seconds", 3600) == "Opened round 2 for 3600 s.\n"
+    sentence = game("open", "t", "--seconds", 3600)
     assert "Round 2 is open until 2" in game("show", "t")
     watcher = game.watch("t")
     assert watcher.events("snapshot")[0]["deadline"] == game.json("show", "t")["deadline"] > 0
     deadline = int(game.csv("tables")[0]["deadline"])
-    assert time.strftime("%Y-%m-%d %H:%M:%S UTC", time.gmtime(deadline // 1000)) in game("tables")
+    moment = time.strftime("%Y-%m-%d %H:%M:%S UTC", time.gmtime(deadline // 1000))
+    assert sentence == f"Opened round 2 for 3600 s, until {moment}.\n" and moment in game("tables")
     game("open", "t", "--seconds", 0.05)
     watcher.wait_for_event("round", 2)
     assert game.json("show", "t")["sealed"]
+    assert game("seal", "t", "--round", 3) == "Sealed round 3.\n"
+    assert "the table is in round 3, not 2" in game.error(1, "seal", "t", "--round", 2)
+
+
+def test_open_gives_scripts_the_deadline_in_its_last_field(game):
+    for opened in game.csv("open", "t")[0], game.json("open", "t"):
+        assert list(opened)[-1] == "deadline" and not opened["deadline"]
+    assert game.json("open", "t", "--seconds", 60)["deadline"] == game.json("show", "t")["deadline"]
+    [opened] = game.csv("open", "t", "--seconds", 60)
+    assert opened["deadline"] == game.csv("tables")[0]["deadline"]
 
 
 def test_round_requires_that_round_and_open(game):
@@ -67,7 +78,7 @@ def test_round_requires_that_round_and_open(game):
     before = game.json("show", "t")
     for words in [["place", "t", 0, 0, 1], ["throw", "t", "banker", "--radius", 1],
                   ["move", "t", 1, 0, 0], ["remove", "t", "--all"], ["import", "t", "-"],
-                  ["zone", "remove", "t", "banker"], ["open", "t"], ["seal", "t"], ["delete", "t"]]:
+                  ["zone", "remove", "t", "banker"], ["open", "t"], ["delete", "t"]]:
         for number, cause in [(1, "round 1 is sealed"), (2, "the table is in round 1, not 2")]:
             message = game.error(1, *words, "--round", number, stdin="x,y,radius\n0,0,1\n")
             assert message.startswith(f"baize: {cause}")

@@ -10,7 +10,7 @@ from harness import PATIENCE
 
 COMMANDS = ["create", "tables", "delete", "place", "import", "move", "remove", "zone", "zone set",
             "zone remove", "show", "totals", "chips", "hit", "watch", "render", "throw", "open",
-            "seal", "set", "allow", "token", "bench"]
+            "seal", "set", "allow", "token", "bench", "announce", "rounds", "bets"]
 
 
 @pytest.fixture
@@ -73,6 +73,13 @@ def test_help_has_examples(offline, command):
      'Y of point 2 of ring 2 must be a number such as 12 or -0.5, not "nan"'),
     (["zone", "set", "t", "z", "circle", 1, 2, 3, "--max-total", -1], "--max-total must be a"),
     (["zone", "set", "t", "z", "circle", 1, 2, 3, "--group", b"\xff"], "--group must be text"),
+    (["announce", "t"], "give either a RESULT or --void"),
+    (["announce", "t", "dragon", "--void"], "give either a RESULT or --void"),
+    (["announce", "t", ""], 'RESULT must be some text, not ""'),
+    (["announce", "t", b"\xff"], "RESULT must be text in UTF-8"),
+    (["announce", "t", "dragon", "--key", ""], "--key must be 1 to 64 bytes"),
+    (["rounds", "t", "--last", 0], "--last must be a whole number from 1"),
+    (["bets", "t", "--epoch", "old"], "--epoch must be a whole number from 1"),
     (["set", "t"], "--layout is required"),
     (["allow", "t", "ann"], "VALUE is required"),
     (["allow", "t", "ann", 0.5], "VALUE must be a whole number"),

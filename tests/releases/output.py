@@ -26,7 +26,9 @@ RULES = json.dumps({
                                             [[13, 3], [16, 3], [16, 6], [13, 6]]]}],
     "bounds": {"polygon": [[-50, -50], [90, -50], [-50, 90]]},
     "max": 100, "max_total": 1000, "allowances": True})
+RECORDS = json.dumps({"zones": [{"name": "dragon", "rect": [0, 0, 9, 9]}], "record_days": 30})
 CHIPS = "x,y,radius,value,owner,tag\n1.5,-2,0.5,5,zoë,\"a,b\"\n30,30,1,25,=1+1,\n"
+VARYING = {"epoch", "deadline", "time", "opened", "sealed", "announced"}
 
 
 def script():
@@ -63,6 +65,15 @@ def script():
               "allow rules ann 30 --round 1", "allow rules ann 5", "show rules",
               "hit rules polygon 0 0 4 0 0 4", "totals rules --owner ann --zone dragon",
               "delete rules"),
+        {"words": "create kept --layout -".split(), "stdin": RECORDS},
+        {"words": ["watch", "kept"]},
+        # A command without a key of its own would put a random one on record.
+        *runs("place kept 2 2 1 --value 25 --owner ann --key kept-1", "announce kept dragon",
+              "seal kept", "seal kept --round 1", "announce kept dragon", "announce kept tiger",
+              "show kept", "open kept", "place kept 20 2 1 --value 5 --owner bob --key kept-2",
+              "announce kept --void --round 2", "delete kept --key kept-3", "rounds kept",
+              "rounds kept --last 1", "bets kept", "bets kept --round 2 --owner bob",
+              "bets kept --key kept-1", "totals kept --round 1", "bets bare"),
         *runs("show t", "place bare 0 0 1 --round 2", "place bare", "--tls tables"),
         {"words": ["tables"], "variables": {"BAIZE_TLS": "1"}},
         {"words": ["tables"], "variables": {"BAIZE_TLS_CA": "missing.pem"}},
@@ -101,7 +112,9 @@ def _read(text, form, is_measurement=False):
     def mask(name, value):
         if is_measurement:
             return "<measured>"
-        return f"<{name}>" if name in ("epoch", "deadline") and value else value
+        # `sealed` is a time in a list of rounds, and a flag everywhere else.
+        is_flag = value is True or value in ("true", "false")
+        return f"<{name}>" if name in VARYING and value and not is_flag else value
 
     if form == "csv":
         rows = list(csv.reader(io.StringIO(text, newline="")))

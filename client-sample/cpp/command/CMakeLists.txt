@@ -13,7 +13,7 @@ target_link_libraries(baize_command_input
   PUBLIC baize_proto PRIVATE Boost::headers fmt::fmt Iconv::Iconv nlohmann_json::nlohmann_json)
 
 add_library(baize_command_formats STATIC
-  output/events.cpp output/listing.cpp output/record.cpp output/records.cpp
+  output/events.cpp output/history.cpp output/listing.cpp output/record.cpp output/records.cpp
   output/shape_value.cpp output/text.cpp
   picture/chip_art.cpp picture/frame.cpp picture/labels.cpp picture/outline.cpp
   picture/picture.cpp picture/svg.cpp picture/zone_art.cpp)
@@ -23,9 +23,9 @@ target_link_libraries(baize_command_formats
 
 add_executable(baize
   access.cpp arguments.cpp connection.cpp main.cpp process.cpp refusals.cpp syntax.cpp
-  commands/chips.cpp commands/common.cpp commands/import.cpp commands/queries.cpp
-  commands/rounds.cpp commands/shapes.cpp commands/tables.cpp commands/token.cpp
-  commands/watching.cpp commands/zones.cpp)
+  commands/chips.cpp commands/common.cpp commands/history.cpp commands/import.cpp
+  commands/queries.cpp commands/rounds.cpp commands/shapes.cpp commands/tables.cpp
+  commands/token.cpp commands/watching.cpp commands/zones.cpp)
 target_link_libraries(baize PRIVATE baize_client baize_command_formats baize_common
                                     CLI11::CLI11 fmt::fmt)
 # CLI11 runs once, and takes long to optimise.

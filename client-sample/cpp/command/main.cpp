@@ -28,12 +28,12 @@ Command program() {
           .examples = {"baize create demo", "baize zone set demo banker rect -10 0 20 8",
                        "baize place demo 3 4 1 --value 25 --owner ann", "baize show demo",
                        "baize render demo demo.svg", "baize help place"},
-          .subcommands = {create_command(), set_command(),   tables_command(), delete_command(),
-                          place_command(),  throw_command(), import_command(), move_command(),
-                          remove_command(), zone_command(),  open_command(),   seal_command(),
-                          allow_command(),  show_command(),  totals_command(), chips_command(),
-                          hit_command(),    watch_command(), render_command(), token_command(),
-                          bench_command()}};
+          .subcommands = {create_command(),   set_command(),    tables_command(), delete_command(),
+                          place_command(),    throw_command(),  import_command(), move_command(),
+                          remove_command(),   zone_command(),   open_command(),   seal_command(),
+                          announce_command(), allow_command(),  show_command(),   totals_command(),
+                          rounds_command(),   bets_command(),   chips_command(),  hit_command(),
+                          watch_command(),    render_command(), token_command(),  bench_command()}};
 }
 
 std::vector<GlobalOption> global_options() {

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "baize/client/result.hpp"
+#include "baize/wire/text.hpp"
 #include "command/output/text.hpp"
 
 namespace baize::command {
@@ -31,6 +32,10 @@ std::string_view advice_for(v1::Code code) {
       return "; `baize token` signs another";
     case v1::CODE_ALLOWANCES_OFF:
       return R"(; give `baize set` a layout with "allowances": true)";
+    case v1::CODE_NOT_SEALED:
+      return "; run `baize seal` first";
+    case v1::CODE_RECORD_NOT_FOUND:
+      return R"(; `baize rounds` lists the rounds on record, and a layout's "record_days" keeps bets)";
     default:
       return "";
   }
@@ -118,6 +123,13 @@ bool lacks_value(const v1::Refusal& refusal, const Arguments& arguments) {
          !arguments.has("--value") && !arguments.has("FILE");
 }
 
+// The first result is given whole, since the second may differ from it only at the end.
+std::string describe_first_outcome(const v1::Round& round) {
+  if (round.voided()) return fmt::format("round {} is already void", round.number());
+  return fmt::format(R"(round {} already has the result "{}")", round.number(),
+                     wire::printable(round.result()));
+}
+
 }  // namespace
 
 std::string bare_message(const v1::Refusal& refusal) {
@@ -131,6 +143,7 @@ std::string in_users_terms(const v1::Refusal& refusal, const Arguments& argument
     return std::string("this table has no denominations to take a radius from, so give ") +
            (arguments.has("ZONE") ? "--radius" : "RADIUS after X and Y");
   }
+  if (refusal.has_announced()) return describe_first_outcome(refusal.announced());
   std::string message = bare_message(refusal);
   if (is_about_house_rule(refusal.code())) return message;
   if (lacks_value(refusal, arguments)) return "give --value, since the default of " + message;

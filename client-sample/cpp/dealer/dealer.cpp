@@ -101,9 +101,11 @@ class Dealer {
     }
   }
 
-  // A change with no chips still makes an update, which takes the note to every watcher.
+  // A round takes only one result, so a dealer that dealt another would stop here, before it paid.
+  // The note is for watchers that flash a message, as the inspector does.
   void announce(const Coup& coup) {
-    must(send(client::with_note(client::change(table_), coup.announcement)));
+    const v1::Request command = client::announce(table_, round_, coup.announcement);
+    must(send(client::with_note(command, coup.announcement)));
     std::cout << "Round " << round_ << ": " << coup.announcement << '\n';
   }
 
@@ -114,7 +116,8 @@ class Dealer {
       std::uint64_t paid = 0;
     };
     std::map<std::string, Account> accounts;
-    must(server_.call_paged(client::get_totals(table_, round_), [&](const v1::Reply& page) {
+    const v1::Request query = client::get_totals(table_, round_, {.epoch = epoch_});
+    must(server_.call_paged(query, [&](const v1::Reply& page) {
       for (const v1::OwnerTotal& bet : page.totals().totals()) {
         Account& account = accounts[bet.owner()];
         account.staked += bet.value();

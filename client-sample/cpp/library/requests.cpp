@@ -202,6 +202,18 @@ v1::Request seal(std::string table) {
   return request;
 }
 
+v1::Request announce(std::string table, std::uint64_t round, std::string result) {
+  v1::Request request = about(std::move(table));
+  request.mutable_announce()->set_result(std::move(result));
+  return in_round(std::move(request), round);
+}
+
+v1::Request void_round(std::string table, std::uint64_t round) {
+  v1::Request request = about(std::move(table));
+  request.mutable_announce()->set_voided(true);
+  return in_round(std::move(request), round);
+}
+
 v1::Request in_epoch(v1::Request command, std::uint64_t epoch) {
   command.mutable_conditions()->set_epoch(epoch);
   return command;
@@ -275,12 +287,31 @@ v1::Request get_totals(std::string table, std::uint64_t round, TotalsFilter filt
   v1::Request request = get_totals(std::move(table), round);
   if (filter.zone) request.mutable_get_totals()->set_zone(std::move(*filter.zone));
   if (filter.owner) request.mutable_get_totals()->set_owner(std::move(*filter.owner));
+  request.mutable_get_totals()->set_epoch(filter.epoch);
   return request;
 }
 
 v1::Request get_allowance(std::string table, std::string owner) {
   v1::Request request = about(std::move(table));
   request.mutable_get_allowance()->set_owner(std::move(owner));
+  return request;
+}
+
+v1::Request list_rounds(std::string table, RoundsFilter filter) {
+  v1::Request request = about(std::move(table));
+  v1::ListRounds& body = *request.mutable_list_rounds();
+  body.set_epoch(filter.epoch);
+  body.set_all_epochs(filter.all_epochs);
+  return request;
+}
+
+v1::Request list_bets(std::string table, std::uint64_t round, BetsFilter filter) {
+  v1::Request request = about(std::move(table));
+  v1::ListBets& body = *request.mutable_list_bets();
+  body.set_round(round);
+  body.set_epoch(filter.epoch);
+  if (filter.owner) body.set_owner(std::move(*filter.owner));
+  if (filter.key) body.set_key(std::move(*filter.key));
   return request;
 }
 

@@ -5,6 +5,7 @@ import { type SessionOptions, timingOf } from "./options.js";
 import {
   Allowance,
   type AllowanceGrant,
+  type Bet,
   type Change,
   ChangeResult,
   type Chip,
@@ -13,13 +14,16 @@ import {
   type DeepPartial,
   type Drop,
   type GetTotals,
+  type ListBets,
   type ListChips,
+  type ListRounds,
   type OpenRound,
   type OwnerTotal,
   type Point,
   type Removal,
   type Reply,
   type Request,
+  type RoundRecord,
   type Settings,
   type Shape,
   Summary,
@@ -56,6 +60,9 @@ export interface GrantOptions extends CommandOptions {
   conditions: Partial<Conditions> & Pick<Conditions, "round">;
 }
 
+/** An announcement must name its round, for the same reason as a grant. */
+export type AnnounceOptions = GrantOptions;
+
 export interface NewLayout {
   /** A setting that is left out goes back to its default. */
   settings: DeepPartial<Settings>;
@@ -64,6 +71,10 @@ export interface NewLayout {
 }
 
 export type TotalsQuery = Partial<Omit<GetTotals, "page">>;
+
+export type RoundsQuery = Partial<Omit<ListRounds, "page">>;
+
+export type BetsQuery = Partial<Omit<ListBets, "page">>;
 
 export type ChangeReply = Reply & { change: ChangeResult };
 
@@ -150,13 +161,26 @@ export class BaseClient extends Session {
     return withChange(await this.command({ table, grantAllowances: { grants } }, options));
   }
 
-  /** The round's number is the reply's `round`. */
+  /** The round's number is the reply's `round`, and its time limit ends at `change.deadline`. */
   async openRound(table: string, openRound: Partial<OpenRound> = {}, options?: CommandOptions) {
     return withChange(await this.command({ table, openRound }, options));
   }
 
   seal(table: string, options?: CommandOptions) {
     return this.command({ table, seal: {} }, options);
+  }
+
+  /**
+   * Gives a sealed round its result. The same result again is accepted. Another outcome is refused,
+   * and the error's `announced` has the first.
+   */
+  announce(table: string, result: string, options: AnnounceOptions) {
+    return this.command({ table, announce: { result } }, options);
+  }
+
+  /** Makes a round void, in place of a result, and seals it if it is open. */
+  voidRound(table: string, options: AnnounceOptions) {
+    return this.command({ table, announce: { voided: true } }, options);
   }
 
   async summary(table: string): Promise<TableSummary> {
@@ -197,7 +221,7 @@ export class BaseClient extends Session {
 
   /**
    * By zone and owner: now, or as they stood when a round was sealed. A query can keep to one zone,
-   * one owner or both, and a number stands for `{ round }`.
+   * one owner or both, and can name the round's epoch. A number stands for `{ round }`.
    */
   totals(table: string, roundOrQuery: number | TotalsQuery = 0): AsyncGenerator<OwnerTotal> {
     const query = typeof roundOrQuery === "object" ? roundOrQuery : { round: roundOrQuery };
@@ -205,6 +229,28 @@ export class BaseClient extends Session {
       checkObject(query, "query");
       const { totals } = await this.send({ table, getTotals: { ...query, page } });
       return [totals?.totals, totals?.nextPage];
+    });
+  }
+
+  /** The rounds that are on record, newest first. Leave the loop once you have enough. */
+  rounds(table: string, query: RoundsQuery = {}): AsyncGenerator<RoundRecord> {
+    return paged(async (page) => {
+      checkObject(query, "query");
+      const { rounds } = await this.send({ table, listRounds: { ...query, page } });
+      return [rounds?.rounds, rounds?.nextPage];
+    });
+  }
+
+  /**
+   * One round's bets, oldest first: the last round's, unless the query names another. A player gets
+   * only their own. A number stands for `{ round }`.
+   */
+  bets(table: string, roundOrQuery: number | BetsQuery = 0): AsyncGenerator<Bet> {
+    const query = typeof roundOrQuery === "object" ? roundOrQuery : { round: roundOrQuery };
+    return paged(async (page) => {
+      checkObject(query, "query");
+      const { bets } = await this.send({ table, listBets: { ...query, page } });
+      return [bets?.bets, bets?.nextPage];
     });
   }
 

@@ -1,4 +1,4 @@
-import { Code, Refusal } from "./protocol.js";
+import { Code, Refusal, type Round } from "./protocol.js";
 
 /**
  * How a request failed.
@@ -40,6 +40,11 @@ export class BaizeError extends Error {
    */
   get room(): number | undefined {
     return this.refusal.room;
+  }
+
+  /** With `Code.ALREADY_ANNOUNCED`: the round, with the outcome that it was given first. */
+  get announced(): Round | undefined {
+    return this.refusal.announced;
   }
 }
 

@@ -1,6 +1,8 @@
 // What the package exports on every host. Each entry point adds its own way to make a client.
 
 export type {
+  AnnounceOptions,
+  BetsQuery,
   ChangeOptions,
   ChangeReply,
   ClientOptions,
@@ -9,6 +11,7 @@ export type {
   NewChip,
   NewLayout,
   RoundAllowance,
+  RoundsQuery,
   TableSummary,
   TotalsQuery,
 } from "./client.js";

@@ -70,6 +70,7 @@ export class Mirror {
   /** How often it has differed from the server, which should be never. */
   mismatches = 0;
   counts: Readonly<Counts> = Counts.create();
+  /** The current round, with its `result` or `voided` once a dealer has announced one. */
   round: Readonly<Round> = Round.create();
   settings: Readonly<Settings> = Settings.create();
 

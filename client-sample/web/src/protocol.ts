@@ -19,17 +19,22 @@ export {
 } from "./generated/baize/v1/baize.js";
 export {
   AllowanceGrant,
+  Announce,
+  Bet,
   Change,
   ChangeResult,
   CreateTable,
   Drop,
   Filter,
   GetTotals,
+  ListBets,
   ListChips,
+  ListRounds,
   Move,
   OpenRound,
   Removal,
   ReplaceSettings,
+  RoundRecord,
   TableEntry,
 } from "./generated/baize/v1/requests.js";
 export {

@@ -13,7 +13,7 @@ import { Script } from "./script.js";
 
 const FOLDER = join(REPOSITORY, "tests/cases/client");
 const ENUMS = { CODE: Code, FEATURE: Feature, SETTLES: Settles, STATE: State };
-const FEATURES = [Feature.TIMED_KEYS, Feature.POLYGONS, Feature.HOUSE_RULES];
+const FEATURES = [Feature.TIMED_KEYS, Feature.POLYGONS, Feature.HOUSE_RULES, Feature.RECORDS];
 const LIMITS = {
   requestBytes: 1000,
   frameBytes: 100_000,
@@ -172,9 +172,9 @@ class Runner {
   }
 
   mirror(table) {
-    const { settings, zones, totals, chips } = this.watches.get(table).mirror;
+    const { settings, round, zones, totals, chips } = this.watches.get(table).mirror;
     const byNumber = (map) => [...map.keys()].sort((a, b) => a - b).map((key) => map.get(key));
-    this.expectMatch({ settings, zones: byNumber(zones), totals: byNumber(totals), chips });
+    this.expectMatch({ settings, round, zones: byNumber(zones), totals: byNumber(totals), chips });
   }
 
   expectMatch(found) {

@@ -81,6 +81,24 @@ scenario("polygons, house rules and allowances work", async (rig) => {
   assert.deepEqual(structuredClone(seen), [60, "龙", 100, 40, 500]);
 });
 
+scenario("results and records work, with their negative numbers", async (rig) => {
+  const { server, host } = await start(rig);
+  const { play } = host.run(`
+    export async function play(client) {
+      await client.createTable("kept", { settings: { recordDays: 1 } });
+      await client.place("kept", { x: 0, y: 0, radius: 1, value: 5000000000 });
+      await client.seal("kept");
+      await client.announce("kept", "龙", { conditions: { round: 1 } });
+      await client.remove("kept", { all: true });
+      const seen = [];
+      for await (const { result } of client.rounds("kept")) seen.push(result);
+      for await (const { value } of client.bets("kept")) seen.push(value);
+      return seen;
+    }`);
+  const seen = await play(await host.client(server.url));
+  assert.deepEqual(structuredClone(seen), ["龙", 5e9, -5e9]);
+});
+
 scenario("two devices whose Math.random agrees still have their own keys", async (rig) => {
   const { server, host } = await start(rig);
   const ids = [];

@@ -235,6 +235,32 @@ void use_house_rules(client::Client& server) {
   call("delete", client::delete_table("rules"));
 }
 
+void use_records(client::Client& server) {
+  const auto call = [&server](const char* title, v1::Request request) {
+    client::Result result = server.call(std::move(request));
+    print_result(title, result);
+    return std::move(result.reply);
+  };
+  v1::Settings settings;
+  settings.set_record_days(30);
+  const std::uint64_t epoch = call("create", client::create_table("kept", {}, settings)).epoch();
+  call("bet",
+       client::with_key(client::place("kept", {.radius = 1, .value = 5, .owner = "ann"}), "kept"));
+  call("seal", client::seal("kept"));
+  call("announce", client::announce("kept", 1, "dragon"));
+  print("first", call("void", client::void_round("kept", 1)).refusal().announced().result());
+  const v1::Reply opened = call("open", client::open_round("kept", {.time_limit = seconds(3600)}));
+  print("deadline", opened.change().deadline() != 0);
+  call("delete", client::delete_table("kept"));
+
+  const client::RoundsFilter rounds{.epoch = epoch, .all_epochs = false};
+  print("rounds", call("list", client::list_rounds("kept", rounds)).rounds().rounds_size());
+  const client::BetsFilter bets{.owner = "ann", .key = "kept", .epoch = epoch};
+  print("bets", call("list", client::list_bets("kept", 1, bets)).bets().bets_size());
+  print("rows",
+        call("totals", client::get_totals("kept", 1, {.epoch = epoch})).totals().totals_size());
+}
+
 void use_client(const std::string& address) {
   client::Options options{.request_timeout = client::kForever,
                           .connect_timeout = seconds(60),
@@ -285,6 +311,7 @@ void use_client(const std::string& address) {
   print("watch", snapshots, updates, v1::Code_Name(end.value_or(v1::CODE_UNSPECIFIED)));
 
   use_house_rules(server);
+  use_records(server);
 
   server.unwatch("tour");
   server.poll();

@@ -3,7 +3,9 @@
 
 import {
   type AllowanceGrant,
+  type AnnounceOptions,
   BaizeError,
+  type BetsQuery,
   type ChangeOptions,
   type ChangeReply,
   Client,
@@ -26,6 +28,7 @@ import {
   Request,
   Role,
   type RoundAllowance,
+  type RoundsQuery,
   Session,
   Settles,
   SnapshotPart,
@@ -171,6 +174,29 @@ async function useHouseRules(client: Client) {
   await client.deleteTable("rules");
 }
 
+async function useRecords(client: Client) {
+  const { epoch } = await client.createTable("kept", { settings: { recordDays: 30 } });
+  await client.place("kept", { x: 0, y: 0, radius: 1, value: 5, owner: "ann" }, { key: "kept" });
+  await client.seal("kept");
+  const inRound: AnnounceOptions = { conditions: { round: 1 } };
+  await client.announce("kept", "dragon", inRound);
+  await client.voidRound("kept", inRound).catch((error: unknown) => {
+    if (!(error instanceof BaizeError)) throw error;
+    print(Code[error.code], error.announced?.result);
+  });
+  const { change } = await client.openRound("kept", { milliseconds: 3_600_000 });
+  print("deadline", change.deadline > 0);
+  await client.deleteTable("kept");
+
+  const rounds: RoundsQuery = { allEpochs: true };
+  for await (const { number, result, voided } of client.rounds("kept", rounds)) {
+    print("round", number, result, voided);
+  }
+  const bets: BetsQuery = { round: 1, epoch, owner: "ann", key: "kept" };
+  for await (const { sequence, value } of client.bets("kept", bets)) print("bet", sequence, value);
+  for await (const { value } of client.totals("kept", { round: 1, epoch })) print("total", value);
+}
+
 async function useClient() {
   const options: ClientOptions = {
     token: "unused",
@@ -213,6 +239,7 @@ async function useClient() {
   print("watch", watch.table, watch.live, watch.mirror.sequence);
   await useQueries(client);
   await useHouseRules(client);
+  await useRecords(client);
   await client.deleteTable("tour");
   print(Code[(await ended).code], watch.ended?.retryable, events);
   watch.stop();

@@ -33,7 +33,12 @@ Command zone_command();
 // rounds.cpp
 Command open_command();
 Command seal_command();
+Command announce_command();
 Command allow_command();
+
+// history.cpp
+Command rounds_command();
+Command bets_command();
 
 // queries.cpp
 Command show_command();

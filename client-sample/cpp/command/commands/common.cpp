@@ -16,10 +16,13 @@ Parameter table_parameter() { return required("TABLE", "The table's name"); }
 
 const std::string& table_of(const Arguments& arguments) { return arguments.at("TABLE").text(); }
 
-std::vector<Parameter> changing(std::vector<Parameter> parameters) {
+std::vector<Parameter> changing(std::vector<Parameter> parameters, RoundState state) {
   parameters.push_back(
       option("--key", "KEY", "Names this change, so that running it again does not repeat it"));
-  parameters.push_back(option("--round", "ROUND", "Only in this round, and while it is open"));
+  parameters.push_back(option("--round", "ROUND",
+                              state == RoundState::kOpen
+                                  ? "Only in this round, and while it is open"
+                                  : "Only in this round"));
   parameters.push_back(option("--note", "NOTE", "Up to 1 KiB that watchers get with the change"));
   return parameters;
 }
@@ -38,10 +41,16 @@ std::uint64_t round_of(const Arguments& arguments) {
   return round == nullptr ? 0 : round->whole(1, kMaxWhole);
 }
 
-v1::Request with_options(v1::Request command, const Arguments& arguments) {
+std::uint64_t epoch_of(const Arguments& arguments) {
+  const Word* epoch = arguments.find("--epoch");
+  return epoch == nullptr ? 0 : epoch->whole(1, kMaxWhole);
+}
+
+v1::Request with_options(v1::Request command, const Arguments& arguments, RoundState state) {
   if (const auto key = key_of(arguments)) command = client::with_key(std::move(command), *key);
   if (const std::uint64_t round = round_of(arguments)) {
-    command = client::in_open_round(std::move(command), round);
+    command = state == RoundState::kOpen ? client::in_open_round(std::move(command), round)
+                                         : client::in_round(std::move(command), round);
   }
   if (arguments.has("--exposed")) command = client::if_exposed(std::move(command));
   if (const Word* note = arguments.find("--note")) command.set_note(note->bytes());
@@ -72,7 +81,7 @@ void print_change(const Context& context, const Change& change, const Record& de
 }
 
 void print_removal(const Context& context, const Change& change, const Record& details,
-                   std::string_view what_happened) {
+                   std::string_view what_happened, const Record& last_fields) {
   const v1::ChangeResult& result = change.reply.change();
   std::vector<Record> totals;
   for (const v1::OwnerTotal& total : result.removed()) totals.push_back(owner_total_record(total));
@@ -82,8 +91,9 @@ void print_removal(const Context& context, const Change& change, const Record& d
   const Record sums = {{"count", Value::whole(result.removed_count())},
                        {"value", Value::whole(result.removed_value())},
                        {"truncated", Value::flag(result.removed_truncated())}};
-  print_report(context.output, {details + sums + change.record, change.sentence(what_happened),
-                                "totals", columns_of(owner_total_record({})), std::move(totals)});
+  print_report(context.output,
+               {details + sums + change.record, change.sentence(what_happened), "totals",
+                columns_of(owner_total_record({})), std::move(totals), last_fields});
 }
 
 v1::Filter filter_of(const Arguments& arguments) {

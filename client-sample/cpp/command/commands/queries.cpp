@@ -1,10 +1,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "baize/client/requests.hpp"
+#include "baize/wire/text.hpp"
 #include "command/commands/commands.hpp"
 #include "command/commands/common.hpp"
 #include "command/commands/shapes.hpp"
@@ -28,6 +30,11 @@ Columns zone_columns(const v1::Summary& summary, Format format) {
   return columns;
 }
 
+// It has no full stop, which could be taken for a part of the result.
+std::string result_line(const v1::Round& round) {
+  return round.has_result() ? fmt::format("Result: {}\n", wire::printable(round.result())) : "";
+}
+
 void show(const Arguments& arguments, Context& context) {
   const std::string& table = table_of(arguments);
   const v1::Reply reply = context.server.call(client::get_summary(table));
@@ -38,15 +45,16 @@ void show(const Arguments& arguments, Context& context) {
   print_report(context.output,
                {place + counts_record(summary.counts()) + round_record(summary.round()) +
                     settings_record(summary.settings()),
-                fmt::format("Table {} at sequence {}: {}.\n{}.\n{}", table, reply.sequence(),
+                fmt::format("Table {} at sequence {}: {}.\n{}.\n{}{}", table, reply.sequence(),
                             describe_counts(summary.counts()), describe_round(summary.round()),
-                            describe_settings(summary.settings())),
+                            result_line(summary.round()), describe_settings(summary.settings())),
                 "zones", zone_columns(summary, context.output.format), zone_records(summary),
-                rules_record(summary.settings())});
+                rules_record(summary.settings()) + outcome_record(summary.round()) +
+                    retention_record(summary.settings())});
 }
 
 void totals(const Arguments& arguments, Context& context) {
-  client::TotalsFilter filter;
+  client::TotalsFilter filter{.epoch = epoch_of(arguments)};
   if (const Word* zone = arguments.find("--zone")) filter.zone = zone->text();
   if (const Word* owner = arguments.find("--owner")) filter.owner = owner->text();
   Listing listing(context.output, columns_of(owner_total_record({})));
@@ -100,10 +108,11 @@ Command totals_command() {
       "totals",
       "Total the chips by zone and owner",
       {table_parameter(), option("--round", "ROUND", "As they stood when this round was sealed"),
+       option("--epoch", "EPOCH", "The epoch of that round, as `baize rounds` gives it"),
        option("--owner", "OWNER", "Only those of this owner"),
        option("--zone", "ZONE", "Only those that count for this zone, or with '' for none")},
       {"baize totals demo", "baize totals demo --owner ann",
-       "baize totals demo --round 3 --format csv > bets.csv"},
+       "baize totals demo --round 3 --format csv > totals.csv"},
       totals};
 }
 

@@ -125,7 +125,7 @@ Command tables_command() {
 
 Command delete_command() {
   return {"delete",
-          "Delete a table with its chips",
+          "Delete a table with its chips; what record_days keeps stays",
           changing({table_parameter(),
                     Parameter{"--damaged", "Give up a table whose stored data is damaged"}}),
           {"baize delete demo"},

@@ -8,11 +8,11 @@ namespace baize::command {
 namespace {
 
 const Columns& event_columns() {
-  static const Columns columns = {"sequence", "event",     "id",    "by",       "x",        "y",
-                                  "radius",   "value",     "owner", "tag",      "state",    "zone",
-                                  "contacts", "count",     "shape", "priority", "accepts",  "note",
-                                  "budget",   "stack",     "round", "sealed",   "deadline", "min",
-                                  "max",      "max_total", "group"};
+  static const Columns columns = {
+      "sequence", "event",     "id",     "by",     "x",        "y",          "radius",   "value",
+      "owner",    "tag",       "state",  "zone",   "contacts", "count",      "shape",    "priority",
+      "accepts",  "note",      "budget", "stack",  "round",    "sealed",     "deadline", "min",
+      "max",      "max_total", "group",  "result", "void",     "record_days"};
   return columns;
 }
 
@@ -50,7 +50,8 @@ void EventPrinter::snapshot(const v1::Cursor& cursor, const v1::Summary& summary
     details.push_back({"chips", Value::compound("", array + ']')});
     details = details + rules_record(summary.settings());
   }
-  print("snapshot", details);
+  print("snapshot",
+        details + outcome_record(summary.round()) + retention_record(summary.settings()));
   output_.stream.flush();
 }
 
@@ -72,7 +73,9 @@ void EventPrinter::update(const v1::Update& update) {
                     {"count", Value::whole(total.count())},
                     {"value", Value::whole(total.value())}});
   }
-  if (update.has_round()) print("round", round_record(update.round()));
+  if (update.has_round()) {
+    print("round", round_record(update.round()) + outcome_record(update.round()));
+  }
   if (!update.note().empty()) print("note", {{"note", Value::bytes(update.note())}});
   if (update.deleted()) print("deleted");
   output_.stream.flush();

@@ -69,6 +69,13 @@ void Listing::finish(std::string_view if_empty) {
   }
 }
 
+void Listing::abandon() {
+  if (output_.format == Format::kCsv && count_ > 0) {
+    output_.stream << "INCOMPLETE: the rest of this list is missing\n";
+  }
+  output_.stream.flush();
+}
+
 void Listing::hold(const Record& record) {
   for (std::size_t column = 0; column < columns_.size(); ++column) {
     const Value& value = field_of(record, columns_[column]);

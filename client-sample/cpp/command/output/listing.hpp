@@ -43,6 +43,9 @@ class Listing {
   void add(const Record& record);
   // People get `if_empty` in place of a table with no rows.
   void finish(std::string_view if_empty);
+  // Ends a list that lacks records, so that it cannot pass for a whole one. CSV gets a last line
+  // that says so, a JSON array is left open, and the table format prints nothing.
+  void abandon();
 
  private:
   // Numbers line up on their decimal points.

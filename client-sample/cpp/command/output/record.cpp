@@ -11,6 +11,18 @@
 #include "command/output/text.hpp"
 
 namespace baize::command {
+namespace {
+
+std::string date_and_time(std::uint64_t milliseconds) {
+  const auto seconds = static_cast<std::time_t>(milliseconds / 1000);
+  std::tm parts{};
+  gmtime_r(&seconds, &parts);
+  std::array<char, 40> text{};
+  const std::size_t size = std::strftime(text.data(), text.size(), "%Y-%m-%d %H:%M:%S UTC", &parts);
+  return {text.data(), size};
+}
+
+}  // namespace
 
 Value Value::number(double number) { return {Kind::kNumber, decimal(number)}; }
 
@@ -19,14 +31,7 @@ Value Value::bytes(std::string_view bytes) {
 }
 
 Value Value::moment(std::uint64_t milliseconds) {
-  const auto seconds = static_cast<std::time_t>(milliseconds / 1000);
-  std::tm parts{};
-  gmtime_r(&seconds, &parts);
-  std::array<char, 40> text{};
-  const std::size_t size = std::strftime(text.data(), text.size(), "%Y-%m-%d %H:%M:%S UTC", &parts);
-  Value value(Kind::kMoment, {text.data(), size});
-  value.json_ = std::to_string(milliseconds);
-  return value;
+  return {Kind::kMoment, std::to_string(milliseconds)};
 }
 
 Value Value::compound(std::string text, std::string json) {
@@ -42,19 +47,19 @@ Value Value::abridged(std::string summary) && {
 
 std::string Value::for_terminal() const {
   if (is_number()) return text_;
+  if (kind_ == Kind::kMoment) return date_and_time(std::stoull(text_));
   return wire::printable(summary_.empty() ? text_ : summary_);
 }
 
 std::string Value::for_csv(bool terminal) const {
-  if (is_number()) return text_;
-  if (kind_ == Kind::kMoment) return json_;
+  if (kind_ != Kind::kText && kind_ != Kind::kCompound) return text_;
   return csv_text(terminal ? wire::printable(text_) : text_);
 }
 
 std::string Value::for_json() const {
   if (kind_ == Kind::kNothing) return "null";
   if (kind_ == Kind::kText) return json_string(text_);
-  return kind_ == Kind::kCompound || kind_ == Kind::kMoment ? json_ : text_;
+  return kind_ == Kind::kCompound ? json_ : text_;
 }
 
 Columns columns_of(const Record& record) {

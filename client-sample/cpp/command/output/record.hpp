@@ -18,6 +18,7 @@ class Value {
   Value() = default;
 
   static Value whole(std::uint64_t number) { return {Kind::kNumber, std::to_string(number)}; }
+  static Value integer(std::int64_t number) { return {Kind::kNumber, std::to_string(number)}; }
   static Value number(double number);
   static Value flag(bool set) { return {Kind::kFlag, set ? "true" : "false"}; }
   static Value text(std::string_view text) { return {Kind::kText, std::string(text)}; }

@@ -27,7 +27,7 @@ std::uint64_t count_of(const v1::Counts& counts) {
   return counts.exposed() + counts.partial() + counts.covered();
 }
 
-// A limit or budget of 0 is none.
+// A limit, budget or term of 0 is none.
 Value limit_value(std::uint64_t limit) { return limit == 0 ? Value() : Value::whole(limit); }
 
 // A phrase for each of the two limits that is set.
@@ -84,6 +84,10 @@ Value ZoneNames::contacts(const Repeated<v1::ZoneContact>& contacts) const {
 std::string word_for(v1::State state) { return word_from(v1::State_Name(state)); }
 std::string word_for(v1::Contact contact) { return word_from(v1::Contact_Name(contact)); }
 
+Value time_value(std::uint64_t milliseconds) {
+  return milliseconds == 0 ? Value() : Value::moment(milliseconds);
+}
+
 Record chip_record(const v1::Chip& chip, const ZoneNames& zones) {
   return {{"id", Value::whole(chip.id())},       {"x", Value::number(chip.x())},
           {"y", Value::number(chip.y())},        {"radius", Value::number(chip.radius())},
@@ -103,7 +107,7 @@ Record counts_record(const v1::Counts& counts) {
 Record round_record(const v1::Round& round) {
   return {{"round", Value::whole(round.number())},
           {"sealed", Value::flag(round.sealed())},
-          {"deadline", round.deadline() == 0 ? Value() : Value::moment(round.deadline())}};
+          {"deadline", time_value(round.deadline())}};
 }
 
 Record settings_record(const v1::Settings& settings) {
@@ -147,6 +151,15 @@ Record rules_record(const v1::Settings& settings) {
           {"allowances", Value::flag(settings.allowances())}};
 }
 
+Record outcome_record(const v1::Round& round) {
+  return {{"result", round.has_result() ? Value::text(round.result()) : Value()},
+          {"void", Value::flag(round.voided())}};
+}
+
+Record retention_record(const v1::Settings& settings) {
+  return {{"record_days", limit_value(settings.record_days())}};
+}
+
 Record owner_total_record(const v1::OwnerTotal& total) {
   return {{"zone", total.zone().empty() ? Value() : Value::text(total.zone())},
           {"owner", Value::text(total.owner())},
@@ -166,6 +179,7 @@ std::string describe_counts(const v1::Counts& counts) {
 }
 
 std::string describe_round(const v1::Round& round) {
+  if (round.voided()) return fmt::format("Round {} is void", round.number());
   const bool timed = !round.sealed() && round.deadline() != 0;
   return fmt::format("Round {} is {}{}", round.number(), round.sealed() ? "sealed" : "open",
                      timed ? " until " + Value::moment(round.deadline()).for_terminal() : "");
@@ -198,6 +212,10 @@ std::string describe_settings(const v1::Settings& settings) {
     text += fmt::format("Bounds: {}.\n", describe_shape(settings.bounds()));
   if (const std::string rules = describe_rules(settings); !rules.empty()) {
     text += fmt::format("House rules: {}.\n", rules);
+  }
+  if (settings.record_days() != 0) {
+    text +=
+        fmt::format("Rounds and bets are kept for {}.\n", counted(settings.record_days(), "day"));
   }
   const std::vector<std::string_view> rights = rights_of(settings.players());
   if (rights.empty()) return text + "Players may only watch.";

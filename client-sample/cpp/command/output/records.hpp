@@ -39,22 +39,29 @@ class ZoneNames {
 std::string word_for(v1::State state);
 std::string word_for(v1::Contact contact);
 
+// Nothing for the time 0, by which the protocol means that there is none.
+Value time_value(std::uint64_t milliseconds);
+
 Record chip_record(const v1::Chip& chip, const ZoneNames& zones);
 Record counts_record(const v1::Counts& counts);
 Record round_record(const v1::Round& round);
 Record settings_record(const v1::Settings& settings);
 Record zone_record(const v1::Zone& zone);
 Record zone_record(const v1::Zone& zone, const v1::ZoneTotal& total);
-// House rules are records of their own, since they stand after all other fields.
+// These are records of their own because they stand after the fields above, in this order: scripts
+// may count columns.
 Record rules_record(const v1::Zone& zone);
 Record rules_record(const v1::Settings& settings);
+Record outcome_record(const v1::Round& round);
+Record retention_record(const v1::Settings& settings);
+
 Record owner_total_record(const v1::OwnerTotal& total);
 
 // Such as "3 chips worth 150".
 std::string describe_total(std::uint64_t count, std::uint64_t value);
 // Such as "3 chips worth 150 (1 exposed, 0 partial, 2 covered)".
 std::string describe_counts(const v1::Counts& counts);
-// Such as "Round 3 is sealed".
+// Such as "Round 3 is sealed" or "Round 3 is void". It leaves a result out.
 std::string describe_round(const v1::Round& round);
 // Such as "rect 0 0 20 8".
 std::string describe_shape(const v1::Shape& shape);

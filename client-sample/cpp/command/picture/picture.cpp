@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "baize/wire/text.hpp"
+#include "command/failure.hpp"
 #include "command/output/records.hpp"
 #include "command/output/text.hpp"
 #include "command/picture/chip_art.hpp"
@@ -74,6 +75,7 @@ std::vector<std::string> game_entries(const v1::Summary& summary, bool bounds_dr
   std::vector<std::string> entries;
   const v1::Round& round = summary.round();
   if (round.number() > 1 || round.sealed()) entries.push_back(describe_round(round));
+  if (round.has_result()) entries.push_back("Result: " + quote(round.result()));
   if (summary.settings().has_bounds() && !bounds_drawn) {
     entries.push_back("Bounds: " + describe_shape(summary.settings().bounds()));
   }

@@ -46,6 +46,7 @@ class Mirror {
   [[nodiscard]] const std::map<std::uint32_t, v1::ZoneTotal>& totals() const { return totals_; }
   // Of the whole table, covered chips included.
   [[nodiscard]] const v1::Counts& counts() const { return counts_; }
+  // The current round, with its result or `voided()` once a dealer has announced one.
   [[nodiscard]] const v1::Round& round() const { return round_; }
   [[nodiscard]] const v1::Settings& settings() const { return settings_; }
 

@@ -91,9 +91,18 @@ struct Opening {
   std::vector<Grant> grants{};
 };
 
-// Throws std::invalid_argument if the time limit is negative or above 2^32 - 1 ms.
+// Throws std::invalid_argument if the time limit is negative or above 2^32 - 1 ms. The reply has
+// the new round's number in `round()`, and the end of its time limit in `change().deadline()`.
 v1::Request open_round(std::string table, Opening opening = {});
 v1::Request seal(std::string table);
+
+// These give `round`, which must be the current one, its outcome. The same outcome again is
+// accepted. Another is refused, and the refusal's `announced()` has the first.
+//
+// The round must be sealed before it gets a result.
+v1::Request announce(std::string table, std::uint64_t round, std::string result);
+// This also seals the round if it is open.
+v1::Request void_round(std::string table, std::uint64_t round);
 
 // These add to a command, and nest: in_open_round(throw_chip("t", bet), 7).
 v1::Request in_epoch(v1::Request command, std::uint64_t epoch);
@@ -115,6 +124,24 @@ v1::Request with_stakes(v1::Request change);
 struct TotalsFilter {
   std::optional<std::string> zone{};
   std::optional<std::string> owner{};
+  // The epoch of the sealed round that is asked for. 0 means the newest table of that name.
+  std::uint64_t epoch = 0;
+};
+
+// By default, the rounds are those of the newest table of that name. Set at most one of these.
+struct RoundsFilter {
+  // Only the rounds that were under way in this epoch.
+  std::uint64_t epoch = 0;
+  // Also the rounds of earlier tables of that name.
+  bool all_epochs = false;
+};
+
+// Narrows a round's bets to one owner, to the commands that had one key, or both.
+struct BetsFilter {
+  std::optional<std::string> owner{};
+  std::optional<std::string> key{};
+  // The round's epoch. 0 means the newest table of that name.
+  std::uint64_t epoch = 0;
 };
 
 v1::Request list_tables();
@@ -127,6 +154,10 @@ v1::Request get_totals(std::string table, std::uint64_t round = 0);
 v1::Request get_totals(std::string table, std::uint64_t round, TotalsFilter filter);
 // A player can leave `owner` out, to ask for their own.
 v1::Request get_allowance(std::string table, std::string owner = {});
+// The rounds that are on record, newest first.
+v1::Request list_rounds(std::string table, RoundsFilter filter = {});
+// The bets of `round`, or with 0 of the last round, oldest first. A player gets only their own.
+v1::Request list_bets(std::string table, std::uint64_t round, BetsFilter filter = {});
 v1::Request ping();
 
 }  // namespace baize::client
