@@ -35,7 +35,7 @@ std::string_view advice_for(v1::Code code) {
     case v1::CODE_NOT_SEALED:
       return "; run `baize seal` first";
     case v1::CODE_RECORD_NOT_FOUND:
-      return R"(; `baize rounds` lists the rounds on record, and a layout's "record_days" keeps bets)";
+      return "; `baize rounds` lists what is on record";
     default:
       return "";
   }

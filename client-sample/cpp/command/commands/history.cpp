@@ -78,7 +78,8 @@ std::vector<RoundName> rounds_with_bets(const Arguments& arguments, Connection& 
   });
   if (names.empty()) {
     throw Failure(fmt::format(
-        R"(table {} keeps no bets; give `baize set` a layout with "record_days", and they are kept from the next round on)",
+        "table {} keeps no bets; give `baize set` a layout with \"record_days\", and they are kept "
+        "from the next round on",
         table_of(arguments)));
   }
   if (without_bets > 0) {
