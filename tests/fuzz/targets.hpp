@@ -16,6 +16,7 @@ namespace baize::fuzz {
 // Each says whether the input got past the parsing, to the code behind it.
 bool run_csv(std::string_view input);
 bool run_frames(std::string_view input);
+bool run_http(std::string_view input);
 bool run_records(std::string_view input);
 bool run_tokens(std::string_view input);
 
@@ -30,6 +31,7 @@ struct Target {
 inline constexpr std::array kTargets{
     Target{"csv", run_csv, ""},
     Target{"frames", run_frames, "baize.fuzz.Script"},
+    Target{"http", run_http, ""},
     Target{"records", run_records, "baize.stored.Record"},
     Target{"tokens", run_tokens, ""},
 };
