@@ -27,6 +27,8 @@ test   libgmock-dev        header   gmock/gmock.h
 test   python3-pytest      module   pytest
 test   python3-protobuf    module   google.protobuf
 test   openssl             command  openssl
+test   curl                command  curl
+test   php-cli             command  php
 test   postgresql          command  initdb
 test   promtool            command  promtool
 test   nginx               command  nginx
@@ -53,6 +55,7 @@ deb    file                command  file
 image  buildah             command  buildah
 image  iproute2            command  ip
 drivers  python3           module   json
+wrk    wrk                 command  wrk
 redis  redis-server        command  redis-server
 postgres  postgresql       command  initdb
 postgres  python3-protobuf  module  google.protobuf
