@@ -1,12 +1,24 @@
 """Lists the flags, variables, routes and metrics of the built programs, one fact a line."""
 
 import http.client
+import json
 import re
 
 from harness import PATIENCE, program
 from processes import run
 
 ROUTES = ["/healthz", "/readyz", "/metrics"]
+# These are posted to /v1/request in turn.
+REQUESTS = [
+    '{"table": "t", "create_table": {}}',
+    '{"table": "t", "createTable": {}}',
+    '{"table": "t", "change": {"drops": [{"at": {}, "radius": 1, "value": "5"}]}}',
+    '{"table": "t", "list_chips": {}}',
+    '{"table": "u", "get_summary": {}}',
+    '{"table": "t", "get_totals": {"owner": null}}',
+    '{"table": "t", "watch": {}}',
+    '{"tabel": "t"}',
+    '{']
 # Its default depends on the machine.
 FLAGS_WITH_NO_FIXED_DEFAULT = {"--threads"}
 # In a line of help: an option's flags, its value with any default, and the rest.
@@ -34,11 +46,11 @@ def all_flag_facts():
     return [*flag_facts("baize-server"), *flag_facts("baize")]
 
 
-def fetch(server, method, path):
+def fetch(server, method, path, **content):
     """Returns the response and its body."""
     connection = http.client.HTTPConnection(server.http_address, timeout=PATIENCE)
     try:
-        connection.request(method, path)
+        connection.request(method, path, **content)
         response = connection.getresponse()
         return response, response.read().decode()
     finally:
@@ -52,6 +64,29 @@ def route_facts(server, routes=ROUTES):
             yield f"{method} {path} gives {response.status}, {response.headers['Content-Type']}"
             if body.count("\n") == 1:
                 yield f"{method} {path} says {body.strip()}"
+
+
+def json_facts(value, path):
+    """The type of each value, and the value itself if it is one of an enum's names."""
+    if isinstance(value, (dict, list)):
+        for name, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from json_facts(inner, f"{path}.{name}")
+    is_name = isinstance(value, str) and re.fullmatch(r"[A-Z_]+", value)
+    yield f"{path} is {value if is_name else 'a ' + type(value).__name__}"
+
+
+def request_facts(server):
+    """The status of each of REQUESTS, and the form of its reply."""
+    for request in REQUESTS:
+        response, body = fetch(server, "POST", "/v1/request", body=request,
+                               headers={"Content-Type": "application/json"})
+        title = f"POST /v1/request {request}"
+        yield f"{title} gives {response.status}, {response.headers['Content-Type']}"
+        yield from json_facts(json.loads(body), f"{title}: reply")
+
+
+def all_route_facts(server):
+    return [*route_facts(server), *request_facts(server)]
 
 
 def metric_facts(server):

@@ -54,7 +54,7 @@ def record_interface(release, schema, work):
     release.write_lines("schema.txt", schema.facts())
     release.write_lines("flags.txt", interface.all_flag_facts())
     with running_server(work / "server") as server:
-        release.write_lines("routes.txt", interface.route_facts(server))
+        release.write_lines("routes.txt", interface.all_route_facts(server))
         release.write_lines("metrics.txt", interface.metric_facts(server))
 
 

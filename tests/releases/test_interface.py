@@ -20,7 +20,7 @@ def test_the_flags_and_variables_remain(release):
 
 def test_the_routes_remain(release, tmp_path):
     with running_server(tmp_path / "server") as server:
-        release.assert_kept("routes.txt", interface.route_facts(server))
+        release.assert_kept("routes.txt", interface.all_route_facts(server))
 
 
 def test_the_metrics_remain(release, tmp_path):
