@@ -12,7 +12,8 @@ from pathlib import Path
 import interface
 import libraries
 import output
-import rule_scenes  # noqa: F401 (importing a file of scenes adds them to SCENES)
+import record_scenes  # noqa: F401 (importing a file of scenes adds them to SCENES)
+import rule_scenes  # noqa: F401
 import scenes  # noqa: F401
 from harness import program
 from processes import run, running_server

@@ -24,6 +24,7 @@ from harness import PATIENCE, Postgres, Server
 SECRET = "this secret signed the recorded tokens, and it guards nothing else"
 # September 2020, in milliseconds. A smaller time is in the wrong unit, and is left to differ.
 EARLIEST_TIME = 1_600_000_000_000
+TIME_FIELDS = {"time", "deadline", "opened_at", "sealed_at", "announced_at", "kept_until"}
 
 
 def frame(body):
@@ -190,7 +191,7 @@ class Player(contextlib.ExitStack):
         def mask(name, value):
             if name == "epoch":
                 return self._epochs.setdefault(value, f"<epoch {len(self._epochs) + 1}>")
-            if name in ("time", "deadline") and value.isdecimal() and int(value) > EARLIEST_TIME:
+            if name in TIME_FIELDS and value.isdecimal() and int(value) > EARLIEST_TIME:
                 return "<time>"
             return f"<{name}>" if name in ["server_version", *step.get("random", [])] else value
 

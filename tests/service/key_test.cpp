@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include "records/recorder.hpp"
 #include "support/expectations.hpp"
 
 namespace baize::tests {
@@ -188,7 +189,8 @@ TEST_F(TimedKey, IsNotTakenForNewWhenItsDeletedTableHasBeenPurged) {
   call(create);
   call("delete_table {}");
   restart();
-  server.pass(2 * kLife);
+  // The name stays until the record of its last round has been purged.
+  server.pass(2 * records::kGraceTime + 2 * kLife);
   ASSERT_EQ(server.store().take("t").records, 0U);
   restart(with_key_life(100 * kLife));
   EXPECT_EQ(code_of(create), v1::CODE_KEY_TOO_OLD);

@@ -22,11 +22,11 @@ def figures_of(count: int, seconds: float, server_cpu: float, client_cpu: float)
             "server cores": server_cpu / seconds, "client cores": client_cpu / seconds}
 
 
-def load_baize(store: str, seconds: int) -> Figures:
+def load_baize(store: str, seconds: int, *options: object) -> Figures:
     with rig.Baize(store) as baize:
         before = baize.cpu_seconds()
         run = baize("bench", "--connections", CONNECTIONS, "--in-flight", IN_FLIGHT,
-                    "--seconds", seconds)
+                    "--seconds", seconds, *options)
         return figures_of(run["accepted"], run["seconds"], baize.cpu_seconds() - before,
                           run["generator_cpu"] * run["seconds"])
 

@@ -52,6 +52,7 @@ BenchRun plan_of(const Arguments& arguments) {
   load.in_flight = count_of(arguments, "--in-flight", load.in_flight, 1, kMaxInFlight);
   load.chips = count_of(arguments, "--chips", load.chips, 1, kMaxChipsInFlight);
   load.clear_at = count_of(arguments, "--clear-at", load.clear_at, 1, kMaxChips);
+  load.record_days = count_of(arguments, "--record-days", 0, 0, 36'500);
   if (const Word* word = arguments.find("--seconds")) load.seconds = amount_of(*word, 0.1, 3600);
   if (const Word* word = arguments.find("--rate")) {
     if (arguments.has("--in-flight")) throw UsageError("give --in-flight or --rate, not both");
@@ -88,14 +89,16 @@ class ScratchTables {
 
   const std::vector<std::string>& names() const { return names_; }
 
-  void create(std::size_t count) {
+  void create(std::size_t count, std::size_t record_days) {
+    v1::Settings settings;
+    settings.set_record_days(static_cast<std::uint32_t>(record_days));
     std::vector<std::string> wanted(count);
     for (std::size_t index = 0; index < count; ++index) {
       wanted[index] = prefix_ + std::to_string(index + 1);
     }
     std::string fault;
     for_each(
-        wanted, [](const std::string& name) { return client::create_table(name); },
+        wanted, [&](const std::string& name) { return client::create_table(name, {}, settings); },
         [&](const std::string& name, const client::Result& result) {
           if (result.accepted() || result.outcome == client::Outcome::kUnknown) {
             names_.push_back(name);
@@ -172,7 +175,7 @@ void bench(const Arguments& arguments, Context& context) {
   bool measured = false;
   std::string faults;
   try {
-    tables.create(run.tables);
+    tables.create(run.tables, run.workload.record_days);
     run.measurement = measure(run, tables, context.server);
     measured = true;
     faults = shortfall_of(run.measurement);
@@ -198,6 +201,7 @@ Command bench_command() {
            option("--chips", "N", "Chips in a request [1]"),
            option("--watchers", "N", "More connections, each watching one of the tables [0]"),
            option("--clear-at", "N", "Clear a table when it holds this many chips [100000]"),
+           option("--record-days", "N", "Keep the bets on record, even after the run [0]"),
            option("--seconds", "S", "How long to send [10]")},
           {"baize bench", "baize bench --connections 64 --in-flight 16 --format json",
            "baize bench --tables 1 --rate 500 --watchers 100 --seconds 30"},

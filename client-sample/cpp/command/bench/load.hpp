@@ -29,6 +29,8 @@ struct Workload {
   // A table is cleared before it would hold more.
   std::size_t clear_at = 100'000;
   double seconds = 10;
+  // This goes in the tables' settings.
+  std::size_t record_days = 0;
 };
 
 // Latencies count from the moment at which a request was meant to be sent.
