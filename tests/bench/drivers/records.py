@@ -92,13 +92,14 @@ def fill(store: Path, rounds: int) -> None:
 
 
 def load(store: Path) -> Figures:
-    """It also plays on, so that the loads meet the journal at every length between two snapshots."""
+    """It also plays on, so that loads meet the journal at every length between snapshots."""
     with serving(store) as (server, dealer):
         start = time.perf_counter()
         dealer.call(get_summary={})
         result = {LOAD: 1000 * (time.perf_counter() - start), MEMORY: server.resident_bytes() / 1e6}
         start = time.perf_counter()
-        rig.check(len(dealer.call(list_rounds={"page_size": 100}).rounds.rounds) == 100, "no rounds")
+        listed = dealer.call(list_rounds={"page_size": 100}).rounds.rounds
+        rig.check(len(listed) == 100, "rounds are missing")
         result["last 100 rounds, ms"] = 1000 * (time.perf_counter() - start)
         dealer.play(throws(BETS // len(ZONES)))
     return result
@@ -141,7 +142,8 @@ def compare_histories(rounds: int) -> None:
 
 
 def play_crowded(rounds: int) -> None:
-    print(f"\n{rounds:,} rounds of 2,000 owners in five zones, with a key on each command.", flush=True)
+    print(f"\n{rounds:,} rounds of 2,000 owners in five zones, with a key on each command.",
+          flush=True)
     bets = throws(2_000)
     memory = []
     with serving("sqlite") as (server, dealer):
