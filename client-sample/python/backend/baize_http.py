@@ -19,9 +19,9 @@ class TryAgain(Exception):
 class Refused(Exception):
     """The server refused the request, and this try changed nothing."""
 
-    def __init__(self, refusal: Json) -> None:
-        super().__init__(f"{refusal['code']}: {refusal['message']}")
-        self.code: str = refusal["code"]
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(f"{code}: {message}")
+        self.code = code
 
 
 class Baize:
@@ -48,11 +48,14 @@ class Baize:
             raise TryAgain(f"the table is served at {self._url}")
         if response.status == 429:
             raise TryAgain("the server is limiting our requests")
-        if response.status >= 500:
+        if response.status == 408 or response.status >= 500:
             # This can come from a proxy, so the body need not be a reply.
             failed, self._url = self._url, next(self._urls)
             raise TryAgain(f"status {response.status} from {failed}")
-        raise Refused(json.loads(body)["refusal"])
+        if response.headers.get_content_type() != "application/json":
+            raise Refused(f"status {response.status}", f"{self._url} did not answer as Baize does")
+        refusal = json.loads(body)["refusal"]
+        raise Refused(refusal["code"], refusal["message"])
 
     def _follow(self, owner_url: str) -> None:
         """Turns to the table's owner, unless that would send the token without the TLS it had."""
