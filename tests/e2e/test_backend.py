@@ -4,6 +4,7 @@ Where a test needs to know the cards, it stops the back end and announces them i
 instance would have.
 """
 
+import itertools
 import subprocess
 import sys
 
@@ -95,6 +96,15 @@ def test_it_pays_the_result_on_record_and_deals_no_other(casino):
     announce(casino, conditions)
     assert holdings_after_recovery(casino, conditions) == WON
     assert "dealt" not in casino.log.read_text()
+
+
+def test_a_kill_at_each_moment_of_a_payment_leaves_it_paid_once(casino):
+    conditions = bet_on_dragon(casino)
+    announce(casino, conditions)
+    backend = casino.start_backend(lifetimes=itertools.count(1))
+    casino.wait_until_paid(conditions)
+    assert casino.holdings() == WON
+    assert backend.kills >= 8
 
 
 @pytest.mark.parametrize("commands", [
