@@ -124,7 +124,7 @@ def assert_dealt_and_paid_once(casino, records):
     results = {int(record["number"]): record.get("result") for record in records}
     log = casino.log.read_text()
     dealt = re.findall(r"^round (\d+) of epoch \d+: dealt (\w\w \w\w)$", log, re.MULTILINE)
-    paid = re.findall(r"^round (\d+) of epoch \d+: paid", log, re.MULTILINE)
+    paid = re.findall(r"^round (\d+) of epoch \d+: (?:paid|refunded)", log, re.MULTILINE)
     assert dealt and all(results[int(number)] == result for number, result in dealt)
     assert paid and len(paid) == len(set(paid))
     for number, result in casino.select("SELECT round, result FROM paid_rounds"):

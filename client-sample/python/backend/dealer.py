@@ -121,5 +121,5 @@ class Dealer:
             if self._table.record(round_id) != record:
                 raise TryAgain(f"{round_id} was restored while its stakes were being read")
         if self._wallets.pay(round_id, result, staked, returned):
-            logging.info("%s: paid %d cents on stakes of %d", round_id, returned.total(),
-                         staked.total())
+            summary = f"paid {returned.total()} cents on stakes of {staked.total()}"
+            logging.info("%s: %s", round_id, "refunded" if result is None else summary)
