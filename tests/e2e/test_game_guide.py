@@ -81,12 +81,14 @@ def test_after_a_restore_the_record_of_the_old_epoch_settles_a_bet(start_casino)
     casino.call(**kept)
     casino.back_up()
     assert code(casino.call(**timed)) == code(casino.call(**untimed)) == "ok"
+    lost_round = conditions_after(casino.call(open_round={"clear": True}))
     casino.restore()
 
     assert verdict(casino, timed) == ("WRONG_EPOCH", "SETTLES_FOR_GOOD")
     assert verdict(casino, untimed) == ("WRONG_EPOCH", "SETTLES_NOTHING")
     assert is_on_record(casino, kept)
     assert not is_on_record(casino, timed) and not is_on_record(casino, untimed)
+    assert code(casino.call(list_bets=lost_round)) == "RECORD_NOT_FOUND"
 
 
 def test_the_record_of_a_deleted_table_settles_a_bet(start_casino):
@@ -132,7 +134,7 @@ def test_the_steps_of_a_round_can_be_repeated_with_no_key(start_casino):
     assert refusal["announced"]["result"] == "first"
 
 
-def test_a_large_reply_to_a_dealer_counts_as_one_key(start_casino):
+def test_a_large_reply_to_a_dealer_uses_up_no_more_keys(start_casino):
     rounds = 10
     casino = start_casino("--max-keys", 2 * rounds)
     conditions = create(casino)
