@@ -16,8 +16,8 @@ target_link_libraries(baize_net_route PUBLIC baize_service Boost::headers
 
 add_library(baize_net STATIC
   advertise.cpp asio_runtime.cpp connection.cpp connection_registry.cpp descriptors.cpp
-  disconnect_log.cpp health_check.cpp http.cpp listener.cpp metrics.cpp origins.cpp proxy.cpp
-  routes.cpp server.cpp stream.cpp thread_pool.cpp tls_context.cpp websocket.cpp)
+  disconnect_log.cpp health_check.cpp http.cpp http_socket.cpp listener.cpp metrics.cpp origins.cpp
+  proxy.cpp routes.cpp server.cpp stream.cpp thread_pool.cpp tls_context.cpp websocket.cpp)
 # Beast's WebSocket takes as long to compile as all the rest.
 set_source_files_properties(websocket.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(baize_net SYSTEM PRIVATE ${PROMETHEUS_INCLUDE_DIR})

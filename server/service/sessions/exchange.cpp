@@ -115,10 +115,14 @@ std::optional<v1::Reply> Exchange::take_reply() {
   if (replies_.empty()) return std::nullopt;
   const std::string frames = replies_.take();
   const wire::Frame frame = wire::peek_frame(frames, frames.size());
+  BAIZE_ASSERT(frame.consumed == frames.size());
   v1::ServerMessage message;
-  const bool is_parsed =
-      message.ParseFromArray(frame.message.data(), static_cast<int>(frame.message.size()));
-  BAIZE_ASSERT(is_parsed && message.has_reply() && frame.consumed == frames.size());
+  // Protobuf writes text that is not UTF-8, and then cannot read it back. Such a slip in the
+  // wording of some reply must not give clients a way to end the process.
+  if (!message.ParseFromArray(frame.message.data(), static_cast<int>(frame.message.size()))) {
+    message = codec::refusal_reply(
+        0, codec::make_refusal(v1::CODE_OUTCOME_UNKNOWN, "the server cannot read its own reply"));
+  }
   return std::move(*message.mutable_reply());
 }
 
