@@ -19,7 +19,6 @@ static_assert(is_same(Code::kInvalidArgument, v1::CODE_INVALID_ARGUMENT) &&
               is_same(Code::kNotADenomination, v1::CODE_NOT_A_DENOMINATION) &&
               is_same(Code::kOutOfBounds, v1::CODE_OUT_OF_BOUNDS) &&
               is_same(Code::kNoSpot, v1::CODE_NO_SPOT) &&
-
               is_same(Code::kBelowMin, v1::CODE_BELOW_MIN) &&
               is_same(Code::kOverMax, v1::CODE_OVER_MAX) &&
               is_same(Code::kOverMaxTotal, v1::CODE_OVER_MAX_TOTAL) &&

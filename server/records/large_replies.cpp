@@ -23,6 +23,7 @@ void set_aside_if_large(const v1::ChangeResult& result, Milliseconds key_life, s
   rest.set_removed_value(result.removed_value());
   rest.set_removed_truncated(!result.removed().empty());
   rest.set_stakes_truncated(!result.stakes().empty());
+  rest.set_earlier_allowances_truncated(!result.earlier_allowances().empty());
   rest.set_deadline(result.deadline());
   key.set_result(rest.SerializeAsString());
   key.set_has_document(true);

@@ -68,6 +68,7 @@ class BetsSearch {
                         ? " are no longer kept"
                         : " are not kept, since the table had no record_days when it opened"));
     }
+    if (next_row_ > head->bets()) codec::refuse_page(root_);
     head_ = std::move(*head);
   }
 

@@ -165,6 +165,8 @@ TEST(Bets, TellWhoChangedWhichStakeAndAPlayerReadsOnlyTheirOwn) {
         table.bob.call(std::string("table: 't' list_bets { round: 2 owner: '") + owner + "' }"),
         v1::CODE_FORBIDDEN, "list_bets.owner"));
   }
+  EXPECT_TRUE(refused(table.deal("list_bets { page: '2 99' }"), v1::CODE_INVALID_ARGUMENT,
+                      "list_bets.page"));
   // The first round opened before the table had record_days.
   EXPECT_TRUE(
       refused(table.deal("list_bets { round: 1 }"), v1::CODE_RECORD_NOT_FOUND, "list_bets.round"));
@@ -341,6 +343,17 @@ TEST(Records, KeepTheirEpochThroughARestoreWhichMarksTheRoundUnderWay) {
   // The backup did not have the round 3 of the old epoch, if there was one.
   EXPECT_EQ(room.code("list_bets { round: 3 " + before + " }"), v1::CODE_RECORD_NOT_FOUND);
   EXPECT_EQ(room.rounds(after), (Numbers{3, 2}));
+}
+
+TEST(LargeReplies, SayThatTheirAllowancesAreGoneIfTheDocumentIs) {
+  Room room;
+  room.call("replace_settings { settings { allowances: true } }");
+  std::string command = "key { name: 'k' } conditions { round: 1 } grant_allowances {";
+  for (int owner = 0; owner < 100; ++owner)
+    command += " grants { owner: 'p" + std::to_string(owner) + "' }";
+  ASSERT_EQ(room.call(command + "}").change().earlier_allowances_size(), 100);
+  room.server.store().lose("t", room.server.store().read_documents("t", {"k", "l"}, 0).at(0).key);
+  EXPECT_TRUE(is(room.call(command + "}").change(), "earlier_allowances_truncated: true"));
 }
 
 TEST(LargeReplies, AreRepeatedWholeAndTakeNoRoomFromADealersKeys) {

@@ -8,7 +8,7 @@ import pytest
 
 from exchanges import ask
 from harness import wait_until
-from operating import Link, run_server, verdict
+from operating import run_server, verdict
 from test_stored_formats import FIXTURES
 
 OWNERS = 700
@@ -64,14 +64,12 @@ def test_a_kill_a_backup_and_a_copy_keep_them(start_server, start_node, postgres
     assert int(postgres.sql("SELECT count(*) FROM baize.expiries")) == expiries > 0
 
 
-def test_a_takeover_and_new_epochs_keep_them(start_node, postgres):
-    first, second = start_node(lease=1), start_node()
+def test_a_takeover_and_new_epochs_keep_them(start_node, postgres, link):
+    first, second = start_node(lease=2), start_node(lease=2)
     play(first)
     records = read(first)
     first.kill()
-    with Link(second.address) as link:
-        link.greet()
-        wait_until(lambda: verdict(link.call(table="t", get_summary={})) == "ok", "the takeover")
+    wait_until(lambda: verdict(link(second).call(table="t", get_summary={})) == "ok", "a takeover")
     assert read(second) == records
     second.stop()
     assert run_server("--store", postgres.url, "--new-epochs").returncode == 0

@@ -129,6 +129,26 @@ TEST_F(Pages, ATableOnABrokenPageCanBeDiscarded) {
   EXPECT_EQ(read_all(*store, "b"), Records{"anew"});
 }
 
+TEST_F(Pages, ABrokenDocumentDoesNotKeepOthersFromBeingPurged) {
+  const std::string padding(20'000, '.');
+  const KeyRange keys{"k", "l"};
+  {
+    const auto store = open_store(file_);
+    for (const auto& [table, time] : {std::pair("a", 1U), {"b", 2U}}) {
+      const std::string bytes = padding + "middle of " + table + padding;
+      const std::uint64_t first = store->take(table).records;
+      store->commit(Writes{{table, first, {}, "listed", 0, {{{"k", bytes}}, {{keys, time}}}}});
+    }
+  }
+  wreck_page_at(read_file(file_).find("middle of a"));
+  const auto store = open_store(file_);
+  EXPECT_THROW(store->read_documents("a", keys, 0), Damaged);
+  EXPECT_THROW(store->purge_documents(9), Damaged);
+  EXPECT_TRUE(store->purge_documents(9));
+  EXPECT_TRUE(store->read_documents("b", keys, 0).empty());
+  EXPECT_FALSE(store->purge_documents(9));
+}
+
 TEST_F(Pages, ABrokenPageThatAWriteFindsFailsNoOtherWrite) {
   const std::string sound = read_file(file_);
   wreck_page_at(read_file(file_).find("b#20"));

@@ -29,28 +29,27 @@ void DocumentWriter::purge(std::uint64_t time) {
   constexpr std::size_t kBytesAtOnce = kMebibyte;
   constexpr std::size_t kPageBytes = 4 * kKibibyte;
   for (std::size_t bytes = 0; bytes < kBytesAtOnce; bytes += kPageBytes) {
-    std::string table;
-    KeyRange keys;
     if (Rows due = find_due_.query(time); due.next()) {
-      table = due.bytes(0);
-      keys = {std::string(due.bytes(1)), std::string(due.bytes(2))};
+      last_table_ = due.bytes(0);
+      last_ = {std::string(due.bytes(1)), std::string(due.bytes(2))};
     } else {
       return;
     }
     std::uint64_t row = 0;
-    if (Rows first = find_first_.query(table, Blob{keys.first}, Blob{keys.end}); first.next()) {
+    if (Rows first = find_first_.query(last_table_, Blob{last_.first}, Blob{last_.end});
+        first.next()) {
       row = first.number(0);
       bytes += first.number(1);
     }
     if (row != 0) {
       remove_.run(row);
     } else {
-      remove_expiry_.run(table, Blob{keys.first});
+      remove_expiry_.run(last_table_, Blob{last_.first});
     }
   }
 }
 
-std::vector<Document> DocumentReader::read(const std::string& table, const KeyRange& keys,
+std::vector<Document> ReadConnection::read(const std::string& table, const KeyRange& keys,
                                            std::size_t enough_bytes) {
   std::vector<Document> found;
   std::size_t bytes = 0;

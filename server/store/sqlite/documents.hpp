@@ -25,6 +25,8 @@ class DocumentWriter {
   bool has_expired(std::uint64_t time) { return find_due_.query(time).next(); }
   // Erases a few of the expired documents.
   void purge(std::uint64_t time);
+  // Puts off the expiry that `purge` was last working on.
+  void postpone_last(std::uint64_t time) { postpone_.run(time, last_table_, Blob{last_.first}); }
 
  private:
   Database& database_;
@@ -41,13 +43,17 @@ class DocumentWriter {
                       "SELECT name, first_key, end_key FROM expiries "
                       "WHERE time <= ? ORDER BY time LIMIT 1"};
   Statement remove_expiry_{database_, "DELETE FROM expiries WHERE name = ? AND first_key = ?"};
+  Statement postpone_{database_, "UPDATE expiries SET time = ? WHERE name = ? AND first_key = ?"};
   Statement remove_expiries_{database_, "DELETE FROM expiries WHERE name = ?"};
+
+  std::string last_table_;
+  KeyRange last_;
 };
 
 // Reads documents on a connection of its own, which the write-ahead log lets run beside a commit.
-class DocumentReader {
+class ReadConnection {
  public:
-  explicit DocumentReader(const std::filesystem::path& file) : database_(file) {}
+  explicit ReadConnection(const std::filesystem::path& file) : database_(file) {}
 
   std::vector<Document> read(const std::string& table, const KeyRange& keys,
                              std::size_t enough_bytes);

@@ -294,7 +294,14 @@ std::vector<Document> SqliteStore::read_documents(const std::string& table, cons
 
 bool SqliteStore::purge_documents(std::uint64_t time) {
   if (!documents_.has_expired(time)) return false;
-  transact([&] { documents_.purge(time); });
+  try {
+    transact([&] { documents_.purge(time); });
+  } catch (const Damaged&) {
+    // A broken page must not keep all later documents from being purged.
+    constexpr std::uint64_t kDay = 86'400'000;
+    transact([&] { documents_.postpone_last(time + kDay); });
+    throw;
+  }
   return true;
 }
 

@@ -111,7 +111,7 @@ class SqliteStore : public Store {
   // Only the thread that reads documents uses this. It is opened at once, since a full server has
   // no file descriptor to spare. It is closed first, so that the store's own connection folds the
   // log in.
-  sqlite::DocumentReader reader_;
+  sqlite::ReadConnection reader_;
 
   // Each taken name's row, or nothing if taking it failed.
   std::unordered_map<std::string, std::optional<Row>> taken_;
