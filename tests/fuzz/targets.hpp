@@ -29,10 +29,8 @@ struct Target {
 };
 
 inline constexpr std::array kTargets{
-    Target{"csv", run_csv, ""},
-    Target{"frames", run_frames, "baize.fuzz.Script"},
-    Target{"http", run_http, ""},
-    Target{"records", run_records, "baize.stored.Record"},
+    Target{"csv", run_csv, ""},       Target{"frames", run_frames, "baize.fuzz.Script"},
+    Target{"http", run_http, ""},     Target{"records", run_records, "baize.stored.Record"},
     Target{"tokens", run_tokens, ""},
 };
 
