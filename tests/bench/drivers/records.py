@@ -6,13 +6,13 @@ import statistics
 import subprocess
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 import figures
 import lobby
 import rig
-import sockets
 from figures import Figures
 from venue import Connection, sample
 
@@ -22,15 +22,11 @@ LOAD = "load, ms"
 MEMORY = "memory after the load, MB"
 
 
-def encode(**fields: object) -> bytes:
-    return bytes(sample.baize_pb2.Request(**fields).SerializeToString())
-
-
-def throws(owners: int) -> bytes:
-    """Part of a request, in which each owner bets on every zone."""
-    return encode(change={"drops": [
+def throws(owners: int) -> Any:
+    """A change in which each owner bets on every zone."""
+    return sample.baize_pb2.Request(change={"drops": [
         {"zone": zone, "radius": 1, "value": 2_500, "owner": f"player-{owner:06}"}
-        for owner in range(owners) for zone in ZONES]})
+        for owner in range(owners) for zone in ZONES]}).change
 
 
 class Dealer:
@@ -38,10 +34,8 @@ class Dealer:
         self._connection = Connection(server.address, None, is_websocket=False)
         self._connection.call(hello={"version": 1})
 
-    def call(self, more: bytes = b"", **fields: object) -> Any:
-        """Two encodings side by side read as one message, so `more` need not be encoded again."""
-        self._connection.send(sockets.delimited(encode(table="t", **fields) + more))
-        reply = self._connection.reply()
+    def call(self, **fields: object) -> Any:
+        reply = self._connection.call(table="t", **fields)
         rig.check(not reply.HasField("refusal"), reply.refusal.message)
         return reply
 
@@ -50,14 +44,14 @@ class Dealer:
             {"name": name, "shape": {"rect": {"x": 50 * place, "width": 40, "height": 40}}}
             for place, name in enumerate(ZONES)]})
 
-    def play(self, bets: bytes, keys_all: bool = False) -> None:
+    def play(self, bets: Any, keys_all: bool = False) -> None:
         """Plays one round. The bets always have a key, since it is part of their rows."""
         def key(step: str) -> dict[str, object]:
             return {"key": {"name": f"{step}-{number}"}} if keys_all else {}
 
         number = self.call(get_summary={}).round
         own = {"key": {"name": "a-clients-key-90", "counter": number, "lowest_unanswered": number}}
-        self.call(bets, **(key("bets") or own))
+        self.call(change=bets, **(key("bets") or own))
         self.call(seal={}, **key("seal"))
         self.call(announce={"result": "dragon K, tiger 4"}, conditions={"round": number},
                   **key("announce"))
@@ -105,21 +99,25 @@ def load(store: Path) -> Figures:
     return result
 
 
+def export_once(server: rig.Baize, rounds: int) -> None:
+    start = time.monotonic()
+    command = [rig.BUILD / "bin" / "baize", "--server", server.address, "--format", "csv"]
+    with rig.started(*command, "bets", "t", stdout=subprocess.PIPE) as exporter, \
+            rig.started("wc", "-l", stdin=exporter.stdout, stdout=subprocess.PIPE) as counter:
+        rows = int(counter.communicate()[0]) - 1
+        rig.check(exporter.wait() == 0 and rows >= 2 * BETS * rounds, "the export is not whole")
+    print(f"An export of {rows:,} rows took {time.monotonic() - start:.0f} s.", flush=True)
+
+
 def export(store: Path, rounds: int) -> None:
-    """Other bets are timed for a few seconds at a time, for as long as the export runs."""
-    worst = 0.0
-    with rig.Baize(str(store)) as server:
-        start = time.monotonic()
-        command = [rig.BUILD / "bin" / "baize", "--server", server.address, "--format", "csv"]
-        with rig.started(*command, "bets", "t", stdout=subprocess.PIPE) as exporter, \
-                rig.started("wc", "-l", stdin=exporter.stdout, stdout=subprocess.PIPE) as counter:
-            while exporter.poll() is None:
-                run = server("bench", "--connections", 4, "--rate", 400, "--seconds", 3)
-                worst = max(worst, run["reply_p99_ms"])
-            rows = int(counter.communicate()[0]) - 1
-        rig.check(exporter.returncode == 0 and rows >= 2 * BETS * rounds, "the export is not whole")
-        print(f"The export of {rows:,} rows took under {time.monotonic() - start:.0f} s.")
-    figures.judge("p99 of other bets in its worst 3 s, ms", worst, most=20)
+    """Times other bets with no export, and then with one that starts over until they have ended."""
+    bets = ["bench", "--connections", 4, "--rate", 400, "--seconds", max(2, rounds // 150)]
+    with rig.Baize(str(store)) as server, ThreadPoolExecutor() as pool:
+        print(f"p99 of bets with no export: {server(*bets)['reply_p99_ms']} ms.", flush=True)
+        beside = pool.submit(server, *bets)
+        while not beside.done():
+            export_once(server, rounds)
+        figures.judge("p99 of bets beside the export, ms", beside.result()["reply_p99_ms"], most=20)
 
 
 def compare_histories(rounds: int) -> None:
@@ -154,8 +152,8 @@ def play_crowded(rounds: int) -> None:
             memory.append(server.resident_bytes() / 1e6)
         print(f"None was refused, in {time.monotonic() - start:.0f} s.")
     tenth = max(1, rounds // 10)
-    early, late = statistics.mean(memory[tenth:2 * tenth]), statistics.mean(memory[-tenth:])
-    print(f"Memory in the second tenth: {early:.0f} MB, and in the last: {late:.0f} MB.")
+    means = [statistics.mean(memory[first:first + tenth]) for first in range(0, rounds, tenth)]
+    print("Memory in each tenth of the rounds, MB:", *(f"{mean:.0f}" for mean in means))
 
 
 def measure() -> None:
