@@ -8,6 +8,7 @@ add_library(baize_client STATIC
   library/link.cpp
   library/mirror.cpp
   library/nodes.cpp
+  library/pack_reader.cpp
   library/pipeline.cpp
   library/requests.cpp
   library/result.cpp

@@ -2,7 +2,11 @@
 
 #include <algorithm>
 
+#include "baize/v1/baize.pb.h"
+#include "baize/wire/framing.hpp"
+#include "codec/drop_rows.hpp"
 #include "codec/messages.hpp"
+#include "codec/scratch_arena.hpp"
 
 namespace baize::codec {
 namespace {
@@ -75,19 +79,9 @@ void encode_stakes(const table::Report& report, const Limits& limits, v1::Change
                            !write(report.table_stakes, *out.mutable_table_stakes()));
 }
 
-}  // namespace
-
-void encode_result(const table::Change& change, const Limits& limits, v1::ChangeResult& out) {
-  if (!change.dropped.empty()) out.set_first_id(change.dropped.front().chip.id);
-  if (change.round) out.set_deadline(change.round->deadline);
-  if (!change.removed_totals.empty()) encode_removed(change.removed_totals, limits, out);
-  if (!change.report.stakes.empty()) encode_stakes(change.report, limits, out);
-  for (const auto& [allowance, stake] : change.report.earlier_allowances)
-    encode(allowance, stake, *out.add_earlier_allowances());
-}
-
-bool encode_update(const table::Table& table, const table::Change& change, const Limits& limits,
-                   v1::Update& out) {
+// Gives false if watchers need a snapshot instead, and then leaves the lists of chips unfinished.
+bool write_update(const table::Table& table, const table::Change& change, const Limits& limits,
+                  v1::Update& out) {
   out.set_sequence(change.sequence);
   out.set_time(change.time);
   if (!change.note.empty()) out.set_note(std::string(change.note));
@@ -119,6 +113,41 @@ bool encode_update(const table::Table& table, const table::Change& change, const
          lists.write(change.moved, *out.mutable_moved()) &&
          lists.write(change.dropped, *out.mutable_dropped()) &&
          lists.write(change.reassigned, *out.mutable_reassigned());
+}
+
+}  // namespace
+
+void encode_result(const table::Change& change, const Limits& limits, v1::ChangeResult& out) {
+  if (!change.dropped.empty()) out.set_first_id(change.dropped.front().chip.id);
+  if (change.round) out.set_deadline(change.round->deadline);
+  if (!change.removed_totals.empty()) encode_removed(change.removed_totals, limits, out);
+  if (!change.report.stakes.empty()) encode_stakes(change.report, limits, out);
+  for (const auto& [allowance, stake] : change.report.earlier_allowances)
+    encode(allowance, stake, *out.add_earlier_allowances());
+}
+
+EncodedUpdate encode_update(const std::string& name, const table::Table& table,
+                            const table::Change& change, const Limits& limits, std::string& out) {
+  using Form = EncodedUpdate::Form;
+  const std::size_t start = out.size();
+  const std::uint32_t checksum = table.tally().checksum();
+  if (only_drops(change)) {
+    const std::size_t estimate = name.size() + estimate_update_bytes(table, change);
+    if (estimate <= limits.pack_bytes()) {
+      append_row(table, change, estimate, out);
+      return {Form::kRow, out.size() - start, estimate, checksum};
+    }
+  }
+
+  ScratchArena arena;
+  auto& message = arena.make<v1::ServerMessage>();
+  message.mutable_update()->set_table(name);
+  if (write_update(table, change, limits, *message.mutable_update()) &&
+      wire::append_frame(out, message) <= limits.frame_bytes) {
+    return {Form::kFrame, out.size() - start, out.size() - start, checksum};
+  }
+  out.resize(start);
+  return {Form::kGap, 0, 0, checksum};
 }
 
 }  // namespace baize::codec

@@ -33,7 +33,8 @@ constexpr auto kKnownNames = std::to_array<std::string_view>(
      "MAX_PLAYER_RADIUS", "MAX_REQUESTS_IN_FLIGHT", "MAX_REQUESTS_PER_SECOND", "MAX_REQUEST_BURST",
      "MAX_REQUEST_WORK", "MAX_SHAPE_POINTS", "MAX_SNAPSHOTS", "MAX_SUBJECT_CONNECTIONS",
      "MAX_TABLES", "MAX_TABLE_CHIPS", "MAX_TABLE_POINTS", "MAX_TEXT_BYTES", "MAX_UNCOMMITTED_BYTES",
-     "MAX_WATCHES", "MAX_WORK_PER_SECOND", "MAX_ZONES", "SILENCE_SECONDS", "WRITE_SECONDS"});
+     "MAX_WATCHES", "MAX_WORK_PER_SECOND", "MAX_ZONES", "SILENCE_SECONDS", "WATCH_MILLISECONDS",
+     "WRITE_SECONDS"});
 
 // The Levenshtein distance, which neither Boost nor the standard library offers.
 std::size_t edit_distance(std::string_view from, std::string_view to) {

@@ -47,6 +47,8 @@ struct Limits : codec::Limits {
   // A watcher is disconnected once it has fallen off the history this often without catching up.
   std::size_t laps = 3;
 
+  // A watcher is woken for a table's updates at most once in this time.
+  Milliseconds watch_milliseconds = 0;
   Milliseconds hello_milliseconds = 10'000;
   Milliseconds silence_milliseconds = 60'000;
   Milliseconds write_milliseconds = 30'000;

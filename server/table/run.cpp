@@ -160,8 +160,7 @@ class Table::Run {
     for (const auto& [slot, from, to] : std::span(transitions_).first(count)) {
       Chip& chip = chips_[slot];
       const geometry::Circle& circle = pile_.circle(slot);
-      table_.tally_.subtract(chip, circle, from);
-      table_.tally_.add(chip, circle, to);
+      table_.tally_.change_state(chip, circle, from, to);
       if (from == State::kCovered) table_.draw_budgets_.show(chip, circle.radius);
       if (to == State::kCovered) {
         table_.draw_budgets_.hide(chip, circle.radius);

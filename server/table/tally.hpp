@@ -22,6 +22,13 @@ class Tally {
     count(chip, circle, state, ~std::uint64_t{0});
   }
 
+  // This is quicker, and leaves the zone's place in the order of `take_changes` to its own chips.
+  void change_state(const Chip& chip, const geometry::Circle& circle, coverage::State from,
+                    coverage::State to) {
+    count_state(chip, circle, from, ~std::uint64_t{0});
+    count_state(chip, circle, to, 1);
+  }
+
   void clear() {
     for (std::size_t zone = 0; zone < zones_.size(); ++zone)
       edit(static_cast<ZoneNumber>(zone)) = {};
@@ -31,6 +38,7 @@ class Tally {
   }
 
   // Calls visit(zone, total) for each zone whose total differs from what it was at the last call.
+  // They come in the order in which they were first added to or subtracted from.
   template <typename Visit>
   void take_changes(const Visit& visit) {
     for (const auto& [zone, before] : edited_) {
@@ -64,6 +72,11 @@ class Tally {
     total.count += sign;
     total.value += sign * chip.value;
     value_ += sign * chip.value;
+    count_state(chip, circle, state, sign);
+  }
+
+  void count_state(const Chip& chip, const geometry::Circle& circle, coverage::State state,
+                   std::uint64_t sign) {
     by_state_[static_cast<std::size_t>(state)] += sign;
     if (!coverage::is_visible(state)) return;
     checksum_ += static_cast<std::uint32_t>(sign) *

@@ -28,7 +28,8 @@ class TimedTable {
       const table::Command command = service::kind_of(request).decode(request);
       const table::Change change =
           table_.run(table::check(table_, command, {limits_, 0, random_, work}), 0);
-      codec::encode_update(table_, change, limits_, *Arena::CreateMessage<v1::Update>(&arena));
+      updates_.clear();
+      codec::encode_update("t", table_, change, limits_, updates_);
       codec::encode_fact(table_, change, *Arena::CreateMessage<stored::Fact>(&arena));
       codec::encode_result(change, limits_, *Arena::CreateMessage<v1::ChangeResult>(&arena));
     }
@@ -90,6 +91,7 @@ class TimedTable {
   table::Table table_;
   // Like the server's, this lets the messages of a small command do without allocations.
   std::vector<char> scratch_ = std::vector<char>(64 * kKibibyte);
+  std::string updates_;
   double seconds_ = 0;
 };
 

@@ -203,6 +203,9 @@ class Runner : private Script {
       expect_match(mirrors_.at(line["mirror"]));
     } else if (line.contains("events")) {
       expect(std::exchange(events_, {}), line["events"]);
+    } else if (line.contains("updates")) {
+      const Json updates = std::exchange(updates_, Json::array());
+      require(matcher_.matches(updates, line["updates"]), updates);
     } else if (line.contains("state")) {
       const Json states{"connecting", "connected", "waiting", "closed"};
       expect(states[static_cast<std::size_t>(session.state())], line["state"]);
@@ -236,7 +239,12 @@ class Runner : private Script {
     const auto on_ended = [this](const v1::Refusal& reason) {
       events_.push_back("ended " + v1::Code_Name(reason.code()));
     };
-    session.watch(table, {report("snapshot"), report("update"), report("caughtUp"), on_ended});
+    const auto on_update = [this, event = report("update")](const Mirror& mirror,
+                                                            const v1::Update& update) {
+      event(mirror);
+      updates_.push_back(to_json(update));
+    };
+    session.watch(table, {report("snapshot"), on_update, report("caughtUp"), on_ended});
   }
 
   std::uint64_t choose_connection() {
@@ -301,6 +309,7 @@ class Runner : private Script {
   Json ended_ = Json::object();
   std::map<std::string, Json> refusals_;
   std::vector<std::string> events_;
+  Json updates_ = Json::array();
   // Each table's mirror, as the watch's latest event showed it.
   std::map<std::string, Json> mirrors_;
 };

@@ -32,14 +32,14 @@ class Loaded {
 
   std::string ask(const v1::Request& request) {
     v1::Reply reply;
-    v1::Update update;
+    std::string updates;
     stored::Record record;
     store::DocumentChanges changes;
     if (state_->needs_migration()) {
-      service::Outcome migration{reply, update, *record.add_entries(), changes};
+      service::Outcome migration{reply, *record.add_entries(), changes, updates};
       state_->migrate(migration);
     }
-    service::Outcome outcome{reply, update, *record.add_entries(), changes};
+    service::Outcome outcome{reply, *record.add_entries(), changes, updates};
     WorkMeter work;
     state_->answer({request, dealer_, 0, kNow, work}, outcome);
     records_.push_back(record.SerializeAsString());

@@ -17,6 +17,7 @@ namespace baize::fuzz {
 bool run_csv(std::string_view input);
 bool run_frames(std::string_view input);
 bool run_http(std::string_view input);
+bool run_packs(std::string_view input);
 bool run_records(std::string_view input);
 bool run_tokens(std::string_view input);
 
@@ -29,8 +30,11 @@ struct Target {
 };
 
 inline constexpr std::array kTargets{
-    Target{"csv", run_csv, ""},       Target{"frames", run_frames, "baize.fuzz.Script"},
-    Target{"http", run_http, ""},     Target{"records", run_records, "baize.stored.Record"},
+    Target{"csv", run_csv, ""},
+    Target{"frames", run_frames, "baize.fuzz.Script"},
+    Target{"http", run_http, ""},
+    Target{"packs", run_packs, "baize.v1.Pack"},
+    Target{"records", run_records, "baize.stored.Record"},
     Target{"tokens", run_tokens, ""},
 };
 

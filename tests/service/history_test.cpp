@@ -21,13 +21,26 @@ struct Read {
 Read read_after(const History& history, std::uint64_t cursor) {
   std::string out;
   service::Slice large;
-  const History::Status status = history.read(cursor, out, 1'000, large);
+  const History::Status status = history.read(cursor, false, out, 1'000, large);
   return {out + std::string(large.bytes), status, cursor};
 }
 
+Limits small_history() {
+  Limits limits;
+  limits.history_bytes = 1'000;
+  return limits;
+}
+
+// An empty frame makes a gap.
+void append(History& history, const std::string& frame, std::uint32_t checksum) {
+  using Form = codec::EncodedUpdate::Form;
+  history.append(frame,
+                 {frame.empty() ? Form::kGap : Form::kFrame, frame.size(), frame.size(), checksum});
+}
+
 TEST(History, KeepsTheUpdatesOnBothSidesOfOneThatIsTooLarge) {
-  History history(1, 10, 0, 1'000);
-  for (const char* update : {"a", "b", "", "c"}) history.append(update, 7);
+  History history("t", 1, 10, 0, small_history());
+  for (const char* update : {"a", "b", "", "c"}) append(history, update, 7);
   EXPECT_EQ(read_after(history, 10), (Read{"ab", History::Status::kBroken, 12}));
   EXPECT_EQ(read_after(history, 13), (Read{"c", History::Status::kCaughtUp, 14}));
   EXPECT_TRUE(history.can_resume(13, 7));
@@ -37,9 +50,9 @@ TEST(History, KeepsTheUpdatesOnBothSidesOfOneThatIsTooLarge) {
 }
 
 TEST(History, BlamesAReaderOnlyForUpdatesThatItCouldHaveRead) {
-  History history(1, 0, 0, 1'000);
-  history.append("", 0);
-  for (int count = 0; count < 20; ++count) history.append(std::string(100, 'u'), 0);
+  History history("t", 1, 0, 0, small_history());
+  append(history, "", 0);
+  for (int count = 0; count < 20; ++count) append(history, std::string(100, 'u'), 0);
   EXPECT_EQ(read_after(history, 0).status, History::Status::kBroken);
   EXPECT_EQ(read_after(history, 1).status, History::Status::kLapped);
   EXPECT_EQ(read_after(history, 20).status, History::Status::kCaughtUp);

@@ -11,6 +11,8 @@ namespace {
 
 class Waking : public testing::Test {
  protected:
+  explicit Waking(Milliseconds interval = 0) : watchers_(runtime_, *strand_, interval) {}
+
   void subscribe(int count) {
     for (; count != 0; --count) {
       channels_.push_back(std::make_shared<RecordingChannel>());
@@ -25,7 +27,7 @@ class Waking : public testing::Test {
 
   SimulatedRuntime runtime_{1};
   std::shared_ptr<service::Strand> strand_ = runtime_.make_strand();
-  service::Watchers watchers_{runtime_, *strand_};
+  service::Watchers watchers_;
   std::vector<std::shared_ptr<RecordingChannel>> channels_;
   std::vector<std::shared_ptr<service::Subscription>> subscriptions_;
 };
@@ -69,6 +71,35 @@ TEST_F(Waking, AWatcherThatHasLeftIsForgotten) {
   EXPECT_FALSE(watchers_.empty());
   subscriptions_.clear();
   EXPECT_TRUE(watchers_.empty());
+}
+
+class WakingAtAPace : public Waking {
+ protected:
+  WakingAtAPace() : Waking(50) {}
+};
+
+TEST_F(WakingAtAPace, TheFirstUpdateGoesAtOnceAndLaterOnesWaitOutTheInterval) {
+  subscribe(10);
+  watchers_.notify();
+  EXPECT_EQ(woken(1), 10);
+  runtime_.pass(20);
+  watchers_.notify();
+  runtime_.pass(29);
+  watchers_.notify();
+  EXPECT_EQ(woken(1), 10);
+  runtime_.pass(1);
+  EXPECT_EQ(woken(2), 10);
+  runtime_.pass(1'000);
+  EXPECT_EQ(woken(2), 10);
+}
+
+TEST_F(WakingAtAPace, EachOfACrowdIsWokenOnceInEveryInterval) {
+  subscribe(1'000);
+  for (int step = 0; step < 499; ++step) {
+    watchers_.notify();
+    runtime_.pass(1);
+  }
+  EXPECT_EQ(woken(10), 1'000);
 }
 
 }  // namespace

@@ -293,10 +293,22 @@ void Auditor::on_output(const v1::ServerMessage& message) {
     show_checksum(part.epoch(), part.sequence(), part.summary().checksum());
     if (!part.last()) ++events_["snapshot in parts"];
   }
-  if (message.has_update()) on_update_sent(message.update());
+  if (message.has_update()) on_update_sent(message.update(), false);
+  if (!message.has_pack()) return;
+  client::PackReader pack(message.pack());
+  require(!pack.is_malformed(), "a pack is well formed");
+  if (message.pack().times_size() > 1) ++events_["pack of several updates"];
+  for (v1::Update update; pack.has_next();) {
+    pack.read(update);
+    on_update_sent(update, true);
+  }
 }
 
-void Auditor::on_update_sent(const v1::Update& update) {
+// An update from a pack has no checksum yet. `on_update` sees the one that its client works out.
+void Auditor::on_update_sent(const v1::Update& update, bool is_packed) {
+  const auto [first, is_new] =
+      was_packed_.try_emplace({update.table(), update.sequence(), update.time()}, is_packed);
+  if (first->second != is_packed) ++events_["update sent both packed and plain"];
   const auto is_its_cause = [&update](const stored::Key& key) {
     return key.sequence() == update.sequence() &&
            (key.name().empty() ? update.round().sealed() : key.time() == update.time());
@@ -315,13 +327,15 @@ void Auditor::on_update_sent(const v1::Update& update) {
   const auto& applications = commands_.at(std::stoul(update.note())).applications;
   const auto cause = std::ranges::find_if(applications, is_its_cause);
   require(cause != applications.end(), "an update is sent only once its command is durable");
-  show_checksum(cause->epoch(), update.sequence(), update.checksum());
+  show(cause->epoch(), update.sequence());
+  if (!is_packed) show_checksum(cause->epoch(), update.sequence(), update.checksum());
 }
 
 void Auditor::on_update(const client::Mirror& mirror, const v1::Update& update) {
   Life& life = show(mirror.epoch(), update.sequence());
   require(agrees(life.updates, update.sequence(), update.SerializeAsString()),
           "a sequence number has one update");
+  show_checksum(mirror.epoch(), update.sequence(), update.checksum());
 }
 
 void Auditor::on_picture(const client::Mirror& mirror) {

@@ -121,7 +121,7 @@ class Auditor {
  private:
   void apply(const std::string& table, const stored::Key& key, std::span<const v1::Point> spots);
   void seal_if_due(Life& life, std::uint64_t time);
-  void on_update_sent(const v1::Update& update);
+  void on_update_sent(const v1::Update& update, bool is_packed);
   void check_key_is_free(const std::string& table, const Command& command, const stored::Key& key);
   void check_breach(const Command& command, const v1::Reply& reply);
   void on_accepted(const Command& command, const v1::Reply& reply);
@@ -136,6 +136,8 @@ class Auditor {
   std::map<std::uint64_t, Life> lives_;
   // All the documents that have been written, by key. Those of replies never share one.
   std::map<std::string, std::string> documents_;
+  // How each update was first sent, by table, sequence number and time.
+  std::map<std::tuple<std::string, std::uint64_t, std::uint64_t>, bool> was_packed_;
   // When each named key was last taken, by table, subject and name.
   std::map<std::tuple<std::string, std::string, std::string>, std::uint64_t> named_keys_;
 };

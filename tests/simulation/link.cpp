@@ -10,7 +10,8 @@ namespace baize::tests {
 Link::Link(Stage& stage, std::shared_ptr<Process> process)
     : stage_(stage),
       process_(std::move(process)),
-      window_(stage.random.one_in(2) ? 200 : 64 * kKibibyte) {}
+      window_(stage.random.one_in(2) ? 200 : 64 * kKibibyte),
+      passes_packs_(!stage.random.one_in(3)) {}
 
 Link::~Link() {
   if (session_ && session_->is_evicted()) ++stage_.events["session evicted"];
@@ -37,13 +38,14 @@ bool Link::step() {
 }
 
 void Link::write_audited(std::string_view frames, const std::string& player) {
-  write(frames);
   while (!frames.empty()) {
     const wire::Frame frame = wire::peek_frame(frames, frames.size());
     v1::Request request;
     require(frame.status == wire::Frame::Status::kComplete &&
                 request.ParseFromArray(frame.message.data(), static_cast<int>(frame.length)),
             "a client sends whole messages");
+    if (request.has_watch() && !passes_packs_) request.mutable_watch()->clear_packs();
+    wire::append_frame(to_server_, request);
     Auditor::Try& attempt = tries_[request.id()];
     attempt = stage_.auditor.on_try(std::move(request), player);
     frames.remove_prefix(frame.consumed);

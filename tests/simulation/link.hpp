@@ -47,6 +47,8 @@ class Link {
   std::shared_ptr<Process> process_;
   // How much the network holds for a client that does not read.
   const std::size_t window_;
+  // If this is false, the client's watches reach the server as plain ones.
+  const bool passes_packs_;
   bool has_output_ = false;
   bool was_dismissed_ = false;
   // Null until the process accepts the connection, which a paused one does not.

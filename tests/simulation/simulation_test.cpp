@@ -42,6 +42,8 @@ TEST(Simulation, KeepsEveryPromiseThroughEveryFault) {
                             "snapshot in parts",
                             "snapshot in place of updates",
                             "watch resumed from its cursor",
+                            "pack of several updates",
+                            "update sent both packed and plain",
                             "throw landed",
                             "throw landed by the budget",
                             "time limit sealed",

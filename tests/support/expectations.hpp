@@ -55,6 +55,11 @@ inline std::string outline(const Messages& messages) {
       text += part.last() ? "snapshot:" + std::to_string(part.sequence()) : "part";
     }
     if (message.has_update()) text += "update:" + std::to_string(message.update().sequence());
+    if (message.has_pack()) {
+      const std::uint64_t first = message.pack().sequence();
+      text += "pack:" + std::to_string(first) + "-" +
+              std::to_string(first + message.pack().times().size() - 1);
+    }
     if (message.has_caught_up())
       text += "caught_up:" + std::to_string(message.caught_up().sequence());
     if (message.has_watch_ended())

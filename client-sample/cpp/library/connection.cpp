@@ -62,6 +62,10 @@ bool Connection::read_frame(Time now) {
   if (has_ended_) return false;
   // Part of a frame counts too, since a large one can be long on its way.
   if (std::exchange(has_input_grown_, false) && is_welcomed_) heard(now);
+  if (pack_reader_ && pack_reader_->has_next()) {
+    read_pack();
+    return true;
+  }
 
   const wire::Frame frame = wire::peek_frame(std::string_view(input_).substr(input_read_),
                                              std::max<std::size_t>(kWelcomeBytes, frame_bytes_));
@@ -90,6 +94,11 @@ void Connection::take(v1::ServerMessage& message, Time now) {
     return;
   }
   is_proven_ = true;
+  if (message.has_pack()) {
+    pack_.Swap(message.mutable_pack());
+    pack_reader_.emplace(pack_);
+    return read_pack();
+  }
   if (reply.has_pong()) node_.clock.set(reply.pong().time(), now);
   // The answer to a ping corrects the clock by which a key's time was misjudged.
   const v1::Code code = reply.refusal().code();
@@ -97,6 +106,10 @@ void Connection::take(v1::ServerMessage& message, Time now) {
     wire::append_frame(node_.output, ping());
   if (reply.id() == kRenewalId) return take_renewal(reply, now);
   if (!message.has_reply() || reply.id() != kOwnId) shared_.listener.on_message(*this, message);
+}
+
+void Connection::read_pack() {
+  if (!shared_.listener.on_pack(*this, *pack_reader_)) pack_reader_.reset();
 }
 
 void Connection::take_renewal(const v1::Reply& reply, Time now) {

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "baize/client/options.hpp"
+#include "baize/client/pack_reader.hpp"
 #include "baize/client/session.hpp"
 #include "baize/v1/baize.pb.h"
 #include "credentials.hpp"
@@ -26,6 +27,8 @@ class Connection {
     virtual void on_welcome(Connection& connection, const v1::Welcome& welcome) = 0;
     // This is for the replies to the pipeline's requests, and the messages of watches.
     virtual void on_message(Connection& connection, v1::ServerMessage& message) = 0;
+    // This is called for each update of a pack, until it gives false.
+    virtual bool on_pack(Connection& connection, PackReader& pack) = 0;
     // The listener must call `end`.
     virtual void on_lost(Connection& connection, v1::Refusal reason) = 0;
   };
@@ -57,7 +60,7 @@ class Connection {
 
   // These three act on that, and are called in this order. They do nothing once it has ended.
   void greet(Time now);
-  // Gives false if there was no frame to read.
+  // Takes a frame, or the next update of a pack. Gives false if there was none.
   bool read_frame(Time now);
   void run_timers(Time now);
   [[nodiscard]] Time next_timer() const;
@@ -72,6 +75,7 @@ class Connection {
   bool may_send(const std::string& token);
   void heard(Time now);
   void take(v1::ServerMessage& message, Time now);
+  void read_pack();
   void take_renewal(const v1::Reply& reply, Time now);
   void welcomed(const v1::Welcome& welcome, Time now);
   void lose(v1::Refusal reason);
@@ -97,6 +101,9 @@ class Connection {
   std::size_t input_read_ = 0;
   bool has_input_grown_ = false;
   std::uint32_t frame_bytes_ = 0;
+  // The latest pack is kept here, so that a handler which throws loses none of its other updates.
+  v1::Pack pack_;
+  std::optional<PackReader> pack_reader_;
 };
 
 }  // namespace baize::client::detail

@@ -1,5 +1,6 @@
 #include "baize/client/mirror.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -16,6 +17,14 @@ std::uint32_t share(const v1::Chip& chip) {
   return wire::chip_hash({chip.id(), chip.z(), steps(chip.x()), steps(chip.y()),
                           steps(chip.radius()), chip.value(),
                           static_cast<std::uint32_t>(chip.state()), chip.zone()});
+}
+
+void add_to_count(v1::Counts& counts, v1::State state, int chips) {
+  // Adding a negative number as an unsigned one subtracts it.
+  const auto step = static_cast<std::uint64_t>(chips);
+  if (state == v1::STATE_EXPOSED) counts.set_exposed(counts.exposed() + step);
+  if (state == v1::STATE_PARTIAL) counts.set_partial(counts.partial() + step);
+  if (state == v1::STATE_COVERED) counts.set_covered(counts.covered() + step);
 }
 
 }  // namespace
@@ -91,18 +100,84 @@ Mirror::Step Mirror::apply(const v1::SnapshotPart& part) {
 }
 
 Mirror::Step Mirror::apply(const v1::Update& update) {
-  if (!valid_ || collecting_ || update.sequence() != sequence_ + 1) return mismatch();
-  apply_chips(update);
-  apply_zones(update);
-  counts_ = update.counts();
-  if (update.has_round()) round_ = update.round();
-  sequence_ = update.sequence();
+  if (!is_next(update)) return mismatch();
+  take(update);
   return agrees(pile_, counts_, update.checksum()) ? Step::kApplied : mismatch();
+}
+
+Mirror::Step Mirror::apply(PackReader& pack, v1::Update& update) {
+  if (!pack.has_next()) return mismatch();
+  pack.read(update);
+  if (!is_next(update)) return mismatch();
+  derive_counts(update);
+  derive_totals(update);
+  take(update);
+  update.set_checksum(pile_.checksum);
+  const bool is_right =
+      agrees(pile_, counts_, update.checksum()) && (pack.has_next() || agrees(pack.pack()));
+  return is_right ? Step::kApplied : mismatch();
 }
 
 Mirror::Step Mirror::apply(const v1::CaughtUp& caught_up) {
   const bool there = valid_ && caught_up.epoch() == epoch_ && caught_up.sequence() == sequence_;
   return there ? Step::kApplied : mismatch();
+}
+
+bool Mirror::is_next(const v1::Update& update) const {
+  return valid_ && !collecting_ && update.sequence() == sequence_ + 1;
+}
+
+void Mirror::take(const v1::Update& update) {
+  apply_chips(update);
+  apply_zones(update);
+  counts_ = update.counts();
+  if (update.has_round()) round_ = update.round();
+  sequence_ = update.sequence();
+}
+
+// These two work out what a pack leaves out of an update, before the update is taken.
+void Mirror::derive_counts(v1::Update& update) const {
+  v1::Counts& counts = *update.mutable_counts() = counts_;
+  for (const v1::Chip& chip : update.dropped()) {
+    add_to_count(counts, chip.state(), 1);
+    counts.set_value(counts.value() + chip.value());
+  }
+  add_to_count(counts, v1::STATE_EXPOSED, -update.partial_size());
+  add_to_count(counts, v1::STATE_PARTIAL, update.partial_size());
+  for (const v1::Burial& burial : update.covered()) {
+    // A chip that this update drops is not held yet, and has been counted as covered above.
+    const v1::Chip* chip = find(burial.id());
+    if (chip == nullptr) continue;
+    add_to_count(counts, chip->state(), -1);
+    add_to_count(counts, v1::STATE_COVERED, 1);
+  }
+}
+
+void Mirror::derive_totals(v1::Update& update) const {
+  std::map<std::uint32_t, v1::ZoneTotal*> listed;
+  for (const v1::Chip& chip : update.dropped()) {
+    if (chip.zone() == 0) continue;
+    v1::ZoneTotal*& total = listed[chip.zone()];
+    if (total == nullptr) {
+      total = update.add_totals();
+      if (const auto held = totals_.find(chip.zone()); held != totals_.end()) *total = held->second;
+      total->set_zone(chip.zone());
+    }
+    total->set_count(total->count() + 1);
+    total->set_value(total->value() + chip.value());
+  }
+}
+
+bool Mirror::agrees(const v1::Pack& pack) const {
+  const auto is_held = [this](const v1::ZoneTotal& total) {
+    const auto held = totals_.find(total.zone());
+    return held != totals_.end() && held->second.count() == total.count() &&
+           held->second.value() == total.value();
+  };
+  const v1::Counts& counts = pack.counts();
+  return pack.checksum() == pile_.checksum && counts.exposed() == counts_.exposed() &&
+         counts.partial() == counts_.partial() && counts.covered() == counts_.covered() &&
+         counts.value() == counts_.value() && std::ranges::all_of(pack.totals(), is_held);
 }
 
 void Mirror::apply_chips(const v1::Update& update) {

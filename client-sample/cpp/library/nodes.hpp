@@ -33,6 +33,7 @@ struct Node {
   // Set while it is connected.
   std::optional<v1::Limits> limits{};
   bool takes_timed_keys = false;
+  bool sends_packs = false;
   ServerClock clock{};
   // Numbers the subject of the connection's token.
   std::uint64_t subject = 0;

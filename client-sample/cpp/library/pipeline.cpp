@@ -134,6 +134,7 @@ void Pipeline::connected(Node& node, const v1::Welcome& welcome) {
   node.limits = welcome.limits();
   node.pace.set(welcome.limits());
   node.takes_timed_keys = std::ranges::count(welcome.features(), v1::FEATURE_TIMED_KEYS) != 0;
+  node.sends_packs = std::ranges::count(welcome.features(), v1::FEATURE_PACKS) != 0;
   // The node has closed this client's earlier connections.
   for (auto& [id, entry] : entries_) std::erase(entry.strays, node.address);
   // A key belongs to its subject, so under another one a command could be applied twice.
@@ -357,6 +358,7 @@ void Pipeline::transmit(Entries::iterator place, Time now) {
   }
   if (entry.has_own_key)
     entry.request.mutable_key()->set_lowest_unanswered(*entry.lane->ids.begin());
+  if (entry.request.has_watch()) entry.request.mutable_watch()->set_packs(node.sends_packs);
 
   const std::size_t start = node.output.size();
   const std::size_t bytes = wire::append_frame(node.output, entry.request);

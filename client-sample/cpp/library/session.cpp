@@ -196,6 +196,10 @@ class Session::Core : private Connection::Listener {
     if (message.has_watch_ended()) watches_.on_message(node, message.watch_ended(), now_);
   }
 
+  bool on_pack(Connection& connection, PackReader& pack) override {
+    return watches_.take_next(connection.node(), pack);
+  }
+
   void on_lost(Connection& connection, v1::Refusal reason) override {
     // A server that only welcomes and hangs up does not end the back-off.
     if (connection.is_proven()) failures_ = 0;

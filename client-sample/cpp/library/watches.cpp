@@ -88,10 +88,21 @@ void Watches::on_message(const Node& from, const v1::SnapshotPart& part) {
 
 void Watches::on_message(const Node& from, const v1::Update& update) {
   const auto watch = running(from, update.table());
-  if (!watch || !took(update.table(), *watch, watch->mirror.apply(update))) return;
-  watch->mismatches_in_a_row = 0;
-  watch->endings_in_a_row = 0;
-  if (watch->handlers.on_update) watch->handlers.on_update(watch->mirror, update);
+  if (watch && took(update.table(), *watch, watch->mirror.apply(update))) report(*watch, update);
+}
+
+bool Watches::take_next(const Node& from, PackReader& pack) {
+  const std::string& table = pack.pack().table();
+  const auto watch = running(from, table);
+  if (!watch || !took(table, *watch, watch->mirror.apply(pack, unpacked_))) return false;
+  report(*watch, unpacked_);
+  return pack.has_next();
+}
+
+void Watches::report(Watch& watch, const v1::Update& update) {
+  watch.mismatches_in_a_row = 0;
+  watch.endings_in_a_row = 0;
+  if (watch.handlers.on_update) watch.handlers.on_update(watch.mirror, update);
 }
 
 void Watches::on_message(const Node& from, const v1::CaughtUp& caught_up) {

@@ -27,6 +27,8 @@ class Watches {
 
   void on_message(const Node& from, const v1::SnapshotPart& part);
   void on_message(const Node& from, const v1::Update& update);
+  // Applies one update of a pack, and tells whether to go on with the next.
+  bool take_next(const Node& from, PackReader& pack);
   void on_message(const Node& from, const v1::CaughtUp& caught_up);
   void on_message(const Node& from, const v1::WatchEnded& ended, Time now);
 
@@ -48,12 +50,15 @@ class Watches {
   void submit(v1::Request request);
   void on_result(const std::string& table, const Result& result);
   bool took(const std::string& table, Watch& watch, Mirror::Step step);
+  static void report(Watch& watch, const v1::Update& update);
   void end(const std::string& table, const v1::Refusal& reason);
 
   Pipeline& pipeline_;
   std::map<std::string, std::shared_ptr<Watch>> watches_;
   // The id of each table's unanswered request.
   std::map<std::string, std::uint64_t> requests_;
+  // This keeps its memory from one update of a pack to the next.
+  v1::Update unpacked_;
 };
 
 }  // namespace baize::client::detail

@@ -101,8 +101,8 @@ void Admission::write_welcome(v1::Welcome& welcome) const {
   welcome.set_role(grant_->role);
   welcome.set_subject(grant_->subject);
   welcome.set_expires(grant_->expires);
-  for (const auto feature :
-       {v1::FEATURE_TIMED_KEYS, v1::FEATURE_POLYGONS, v1::FEATURE_HOUSE_RULES, v1::FEATURE_RECORDS})
+  for (const auto feature : {v1::FEATURE_TIMED_KEYS, v1::FEATURE_POLYGONS, v1::FEATURE_HOUSE_RULES,
+                             v1::FEATURE_RECORDS, v1::FEATURE_PACKS})
     welcome.add_features(feature);
 
   // The settings keep every limit within 32 bits.

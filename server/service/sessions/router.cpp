@@ -142,11 +142,12 @@ void Router::weigh_arena(RequestBatch& batch, std::size_t batches) {
   replies_.add_weight(rest);
 }
 
-void Router::ask_for_snapshot(const std::string& table, bool include_covered, Ticket ticket) {
+void Router::ask_for_snapshot(const std::string& table, WatchOptions options, Ticket ticket) {
   RequestBatch batch{channel_, admission_.grant(), admission_.work_budget(), {}, make_arena(0), {}};
   auto& request = *google::protobuf::Arena::CreateMessage<v1::Request>(batch.arena.get());
   request.set_table(table);
-  request.mutable_watch()->set_include_covered(include_covered);
+  request.mutable_watch()->set_include_covered(options.includes_covered);
+  request.mutable_watch()->set_packs(options.takes_packs);
   batch.items.push_back({&request, 0, {}, ticket});
   service_.tables().submit(table, std::move(batch));
 }

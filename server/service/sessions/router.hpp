@@ -56,7 +56,7 @@ class Router {
   void submit(ReadRequests& read);
 
   // Asks a table for a new snapshot on behalf of a watch that has fallen behind.
-  void ask_for_snapshot(const std::string& table, bool include_covered, Ticket ticket);
+  void ask_for_snapshot(const std::string& table, WatchOptions options, Ticket ticket);
 
  private:
   Weight expect_reply(const v1::Request& request, std::size_t frame_bytes);

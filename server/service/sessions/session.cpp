@@ -29,8 +29,8 @@ Session::Session(Service& service, std::shared_ptr<Strand> strand, Task on_outpu
                   }})),
       keepalive_(limits_, service.runtime().steady_time()),
       watches_(limits_, service.observer(),
-               [this](const std::string& table, bool include_covered, Ticket ticket) {
-                 router_->ask_for_snapshot(table, include_covered, ticket);
+               [this](const std::string& table, WatchOptions options, Ticket ticket) {
+                 router_->ask_for_snapshot(table, options, ticket);
                }) {}
 
 Session::~Session() { channel_->detach(); }

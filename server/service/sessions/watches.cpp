@@ -102,7 +102,8 @@ void Watches::read_one(Watch& watch, std::string& out, std::size_t enough_bytes,
     return;
   }
 
-  const History::Status status = position.history->read(position.cursor, out, enough_bytes, large);
+  const History::Status status = position.history->read(
+      position.cursor, position.options.takes_packs, out, enough_bytes, large);
   switch (status) {
     case History::Status::kBehind:
       break;
@@ -126,14 +127,14 @@ void Watches::read_one(Watch& watch, std::string& out, std::size_t enough_bytes,
 }
 
 void Watches::start_over(Watch& watch, bool was_lapped) {
-  const bool includes_covered = watch.position.includes_covered;
+  const WatchOptions options = watch.position.options;
   watch.stop();
   if (was_lapped && ++watch.laps >= limits_.laps) {
     is_too_slow_ = true;
     return;
   }
   watch.ticket = Ticket{++last_ticket_};
-  ask_(watch.table, includes_covered, watch.ticket);
+  ask_(watch.table, options, watch.ticket);
 }
 
 }  // namespace baize::service

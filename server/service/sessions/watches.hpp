@@ -21,7 +21,7 @@ namespace baize::service {
 class Watches {
  public:
   // Asks a table for a new snapshot. The event that answers must carry the ticket.
-  using Ask = std::function<void(const std::string& table, bool include_covered, Ticket ticket)>;
+  using Ask = std::function<void(const std::string& table, WatchOptions options, Ticket ticket)>;
 
   Watches(const Limits& limits, std::shared_ptr<Observer> observer, Ask ask)
       : limits_(limits), observer_(std::move(observer)), ask_(std::move(ask)) {}

@@ -1,48 +1,47 @@
 #include "service/stream/history.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/assert.hpp"
-#include "base/units.hpp"
 
 namespace baize::service {
 
-History::History(std::uint64_t epoch, std::uint64_t sequence, std::uint32_t checksum,
-                 std::size_t max_bytes)
-    : epoch_(epoch),
-      max_bytes_(max_bytes),
-      chunk_bytes_(std::min(32 * kKibibyte, max_bytes / 8)),
+History::History(std::string table, std::uint64_t epoch, std::uint64_t sequence,
+                 std::uint32_t checksum, const Limits& limits)
+    : table_(std::move(table)),
+      epoch_(epoch),
+      max_bytes_(limits.history_bytes),
+      chunk_bytes_(std::min(limits.pack_bytes(), max_bytes_ / 8)),
       base_(sequence),
       base_checksum_(checksum),
       last_(sequence) {}
 
-bool History::fits_last_chunk(std::string_view frame) const {
-  return !frame.empty() && !chunks_.empty() && !chunks_.back().is_gap() &&
-         chunks_.back().frames->size() + frame.size() <= chunk_bytes_;
+bool History::fits_last_chunk(const codec::EncodedUpdate& update) const {
+  return update.bytes != 0 && !chunks_.empty() && !chunks_.back().is_gap() &&
+         chunks_.back().frame_bytes() + update.frame_bytes <= chunk_bytes_;
 }
 
-void History::append(std::string_view frame, std::uint32_t checksum) {
+void History::append(std::string_view bytes, const codec::EncodedUpdate& update) {
   const std::lock_guard lock(mutex_);
-  BAIZE_ASSERT(at_end_ == Status::kCaughtUp);
+  BAIZE_ASSERT(at_end_ == Status::kCaughtUp && bytes.size() == update.bytes);
   ++last_;
-  if (frame.empty()) last_gap_ = last_;
+  if (bytes.empty()) last_gap_ = last_;
 
-  if (!fits_last_chunk(frame)) {
+  if (!fits_last_chunk(update)) {
     // A chunk above the usual size may be shared with readers, so it must stay where it is.
-    if (!chunks_.empty() && chunks_.back().frames->size() <= chunk_bytes_)
-      chunks_.back().frames->shrink_to_fit();
-    chunks_.push_back({last_, std::make_shared<std::string>(), {}});
+    if (!chunks_.empty() && chunks_.back().frame_bytes() <= chunk_bytes_) chunks_.back().shrink();
+    chunks_.emplace_back(last_);
   }
-  Chunk& chunk = chunks_.back();
-  chunk.frames->append(frame);
-  chunk.entries.push_back({static_cast<std::uint32_t>(chunk.frames->size()), checksum});
-  bytes_ += frame.size() + sizeof(Entry);
+  bytes_ -= chunks_.back().weight();
+  chunks_.back().append(bytes, update);
+  bytes_ += chunks_.back().weight();
 
   while (bytes_ > max_bytes_ && chunks_.size() > 1) {
-    const Chunk& oldest = chunks_.front();
-    bytes_ -= oldest.bytes();
-    base_ += oldest.entries.size();
-    base_checksum_ = oldest.entries.back().checksum;
+    const HistoryChunk& oldest = chunks_.front();
+    bytes_ -= oldest.weight();
+    base_ = oldest.last_sequence();
+    base_checksum_ = oldest.checksum_at(base_);
     chunks_.pop_front();
   }
 }
@@ -53,30 +52,29 @@ void History::close(Status status) {
   at_end_ = status;
 }
 
-std::deque<History::Chunk>::const_iterator History::chunk_of(std::uint64_t sequence) const {
+std::deque<HistoryChunk>::iterator History::chunk_of(std::uint64_t sequence) const {
   BAIZE_ASSERT(sequence > base_ && sequence <= last_);
-  if (chunks_.back().first_sequence <= sequence) return chunks_.end() - 1;
-  const auto starts_by = [sequence](const Chunk& chunk) {
-    return chunk.first_sequence <= sequence;
+  if (chunks_.back().first_sequence() <= sequence) return chunks_.end() - 1;
+  const auto starts_by = [sequence](const HistoryChunk& chunk) {
+    return chunk.first_sequence() <= sequence;
   };
   return std::partition_point(chunks_.begin(), chunks_.end(), starts_by) - 1;
 }
 
-History::Status History::read(std::uint64_t& cursor, std::string& out, std::size_t enough_bytes,
-                              Slice& large) const {
+History::Status History::read(std::uint64_t& cursor, bool takes_packs, std::string& out,
+                              std::size_t enough_bytes, Slice& large) const {
   const std::lock_guard lock(mutex_);
   if (cursor < base_) return cursor < last_gap_ ? Status::kBroken : Status::kLapped;
   while (cursor < last_) {
     if (out.size() >= enough_bytes) return Status::kBehind;
-    const Chunk& chunk = *chunk_of(cursor + 1);
+    HistoryChunk& chunk = *chunk_of(cursor + 1);
     if (chunk.is_gap()) return Status::kBroken;
-    const std::size_t index = cursor + 1 - chunk.first_sequence;
-    cursor += chunk.entries.size() - index;
-    if (chunk.frames->size() > chunk_bytes_) {
-      large = {chunk.frames, *chunk.frames};
+    const std::uint64_t after = std::exchange(cursor, chunk.last_sequence());
+    if (!chunk.has_rows() && chunk.frame_bytes() > chunk_bytes_) {
+      large = {chunk.bytes(), *chunk.bytes()};
       return Status::kBehind;
     }
-    out.append(*chunk.frames, index == 0 ? 0 : chunk.entries[index - 1].end);
+    out += takes_packs ? chunk.packs_after(after, table_) : chunk.updates_after(after, table_);
   }
   return at_end_;
 }
@@ -86,8 +84,7 @@ bool History::can_resume(std::uint64_t sequence, std::optional<std::uint32_t> ch
   if (sequence < base_ || sequence > last_) return false;
   if (!checksum) return true;
   if (sequence == base_) return *checksum == base_checksum_;
-  const Chunk& chunk = *chunk_of(sequence);
-  return *checksum == chunk.entries[sequence - chunk.first_sequence].checksum;
+  return *checksum == chunk_of(sequence)->checksum_at(sequence);
 }
 
 bool History::is_recent(std::uint64_t sequence) const {
@@ -96,7 +93,7 @@ bool History::is_recent(std::uint64_t sequence) const {
   if (sequence < base_ || sequence < last_gap_) return false;
   std::size_t ahead = 0;
   for (auto chunk = chunk_of(sequence + 1); chunk != chunks_.end(); ++chunk)
-    ahead += chunk->bytes();
+    ahead += chunk->weight();
   return ahead <= max_bytes_ / 2;
 }
 

@@ -8,7 +8,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
+
+#include "service/limits.hpp"
+#include "service/stream/history_chunk.hpp"
 
 namespace baize::service {
 
@@ -36,18 +38,17 @@ class History {
   };
 
   // The history starts after the update `sequence`, which left the table with `checksum`.
-  History(std::uint64_t epoch, std::uint64_t sequence, std::uint32_t checksum,
-          std::size_t max_bytes);
+  History(std::string table, std::uint64_t epoch, std::uint64_t sequence, std::uint32_t checksum,
+          const Limits& limits);
 
-  // Adds the next update. An empty frame stands for an update that cannot be sent, and leaves
-  // a gap: readers get the updates before it, and then kBroken.
-  void append(std::string_view frame, std::uint32_t checksum);
+  // Adds the next update. If it is a gap, readers get the updates before it, and then kBroken.
+  void append(std::string_view bytes, const codec::EncodedUpdate& update);
   // Says what readers find after the last update, which is kEnded or kBroken.
   void close(Status status);
 
   // Reads on from the update after `cursor`, and advances the cursor. Small frames are appended to
   // `out`, until it holds about `enough_bytes`. A large frame is put in `large`, and ends the read.
-  Status read(std::uint64_t& cursor, std::string& out, std::size_t enough_bytes,
+  Status read(std::uint64_t& cursor, bool takes_packs, std::string& out, std::size_t enough_bytes,
               Slice& large) const;
 
   // Tells whether a reader can start after this update, given the checksum that it holds.
@@ -60,25 +61,10 @@ class History {
   std::uint64_t last_sequence() const;
 
  private:
-  // Says where an update's frame ends in its chunk, and what checksum the update left.
-  struct Entry {
-    std::uint32_t end;
-    std::uint32_t checksum;
-  };
-  // A chunk holds frames side by side, so that a reader copies many at once. A gap is a chunk with
-  // one entry and no bytes.
-  struct Chunk {
-    std::uint64_t first_sequence;
-    std::shared_ptr<std::string> frames;
-    std::vector<Entry> entries;
+  bool fits_last_chunk(const codec::EncodedUpdate& update) const;
+  std::deque<HistoryChunk>::iterator chunk_of(std::uint64_t sequence) const;
 
-    bool is_gap() const { return frames->empty(); }
-    std::size_t bytes() const { return frames->size() + entries.size() * sizeof(Entry); }
-  };
-
-  bool fits_last_chunk(std::string_view frame) const;
-  std::deque<Chunk>::const_iterator chunk_of(std::uint64_t sequence) const;
-
+  const std::string table_;
   const std::uint64_t epoch_;
   const std::size_t max_bytes_;
   // A frame above this size has a chunk of its own, which never changes and so can be shared.
@@ -86,7 +72,8 @@ class History {
 
   // The mutex guards all the members below it.
   mutable std::mutex mutex_;
-  std::deque<Chunk> chunks_;
+  // Reading changes only what the chunks keep for the next reader.
+  mutable std::deque<HistoryChunk> chunks_;
   std::size_t bytes_ = 0;
   // This is the update before the oldest one that is kept.
   std::uint64_t base_;

@@ -1,8 +1,8 @@
 #include "service/stream/publisher.hpp"
 
+#include <algorithm>
 #include <optional>
 
-#include "baize/wire/framing.hpp"
 #include "base/assert.hpp"
 #include "codec/messages.hpp"
 #include "codec/snapshot.hpp"
@@ -15,8 +15,8 @@ void Publisher::follow(const table::Table* table, std::uint64_t epoch) {
     abandon();
   }
   if (!published_ && table != nullptr) {
-    published_ = std::make_shared<History>(epoch, table->sequence(), table->tally().checksum(),
-                                           limits_.history_bytes);
+    published_ = std::make_shared<History>(name_, epoch, table->sequence(),
+                                           table->tally().checksum(), limits_);
   }
   current_ = published_;
   snapshots_.clear();
@@ -27,16 +27,11 @@ void Publisher::abandon() {
   watchers_.wake_all();
 }
 
-void Publisher::encode(const v1::ServerMessage& update, std::uint64_t epoch, bool needs_snapshot,
-                       UpdateBatch& batch) {
-  if (!current_) current_ = std::make_shared<History>(epoch, 0, 0, limits_.history_bytes);
+void Publisher::add(const codec::EncodedUpdate& update, std::uint64_t epoch, bool deletes_table,
+                    UpdateBatch& batch) {
+  if (!current_) current_ = std::make_shared<History>(name_, epoch, 0, 0, limits_);
   BAIZE_ASSERT(current_->epoch() == epoch);
-  const std::size_t start = batch.frames.size();
-  if (!needs_snapshot && wire::append_frame(batch.frames, update) > limits_.frame_bytes)
-    batch.frames.resize(start);
-  const bool deletes_table = update.update().deleted();
-  batch.updates.push_back(
-      {current_, batch.frames.size() - start, update.update().checksum(), deletes_table});
+  batch.updates.push_back({current_, update, deletes_table});
   if (deletes_table) {
     current_ = nullptr;
     snapshots_.clear();
@@ -46,14 +41,14 @@ void Publisher::encode(const v1::ServerMessage& update, std::uint64_t epoch, boo
 void Publisher::publish(const UpdateBatch& batch) {
   std::size_t start = 0;
   for (const UpdateBatch::Update& update : batch.updates) {
-    update.history->append(std::string_view(batch.frames).substr(start, update.bytes),
-                           update.checksum);
-    start += update.bytes;
+    update.history->append(std::string_view(batch.bytes).substr(start, update.encoded.bytes),
+                           update.encoded);
+    start += update.encoded.bytes;
     if (update.deletes_table) update.history->close(History::Status::kEnded);
   }
-  BAIZE_ASSERT(start == batch.frames.size());
-  if (!batch.updates.empty())
-    published_ = batch.updates.back().deletes_table ? nullptr : batch.updates.back().history;
+  BAIZE_ASSERT(start == batch.bytes.size());
+  if (batch.updates.empty()) return;
+  published_ = batch.updates.back().deletes_table ? nullptr : batch.updates.back().history;
   watchers_.notify();
 }
 
@@ -63,11 +58,15 @@ WatchStart Publisher::start(const table::Table& table, const v1::Watch& watch,
   const v1::Cursor& after = watch.after();
   const auto checksum = after.has_checksum() ? std::optional(after.checksum()) : std::nullopt;
   WatchStart start;
-  start.includes_covered = watch.include_covered();
+  start.options = {watch.include_covered(), watch.packs()};
   start.history = current_;
   if (after.epoch() == current_->epoch() && current_->can_resume(after.sequence(), checksum)) {
     start.cursor = after.sequence();
-    work.scan(table.sequence() - after.sequence());
+    // Most updates are copied. Those of the first chunk may need a pack for this watcher alone.
+    constexpr std::uint64_t kUpdatesInAChunk = 256;
+    const std::uint64_t missed = table.sequence() - after.sequence();
+    work.scan(missed);
+    if (watch.packs()) work.encode(std::min(missed, kUpdatesInAChunk));
   } else {
     start.snapshot = snapshot(table, watch.include_covered(), work);
     start.cursor = start.snapshot->sequence();

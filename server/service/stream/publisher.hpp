@@ -22,19 +22,23 @@ struct UpdateBatch {
   struct Update {
     // A batch can span two histories, since a table can be deleted and created again within it.
     std::shared_ptr<History> history;
-    // This is the size of its frame, or 0 if watchers need a snapshot in its place.
-    std::size_t bytes;
-    std::uint32_t checksum;
+    codec::EncodedUpdate encoded;
     bool deletes_table;
   };
 
-  std::string frames;
+  std::string bytes;
   std::vector<Update> updates;
+};
+
+// What a client has asked of its watch.
+struct WatchOptions {
+  bool includes_covered = false;
+  bool takes_packs = false;
 };
 
 // What a new watch reads: the snapshot, if there is one, and then the history after the cursor.
 struct WatchStart {
-  bool includes_covered = false;
+  WatchOptions options;
   std::shared_ptr<Snapshot> snapshot;
   std::shared_ptr<const History> history;
   std::uint64_t cursor = 0;
@@ -55,9 +59,10 @@ class Publisher {
   // Makes every watcher ask for a new snapshot.
   void abandon();
 
-  // Encodes the update that the table has just made, for `publish` to show later.
-  void encode(const v1::ServerMessage& update, std::uint64_t epoch, bool needs_snapshot,
-              UpdateBatch& batch);
+  // Takes note of the update that the table has just appended to the batch's bytes, for `publish`
+  // to show later.
+  void add(const codec::EncodedUpdate& update, std::uint64_t epoch, bool deletes_table,
+           UpdateBatch& batch);
   // Adds updates that have become durable to the history, and has the watchers woken.
   void publish(const UpdateBatch& batch);
 

@@ -18,7 +18,7 @@ constexpr Milliseconds kSlice = 2;
 std::shared_ptr<Subscription> Watchers::subscribe(std::weak_ptr<Subscriber> subscriber) {
   if (subscriptions_.size() > 2 * last_count_) forget_departed();
   auto subscription = std::make_shared<Subscription>(Subscription{std::move(subscriber)});
-  subscriptions_.push_back(subscription);
+  subscriptions_.push_back({subscription});
   return subscription;
 }
 
@@ -28,8 +28,7 @@ void Watchers::notify() {
 }
 
 void Watchers::wake_all() {
-  due_ = subscriptions_.size();
-  wake(due_);
+  for (due_ = subscriptions_.size(); due_ != 0;) wake_first(runtime_.steady_time());
 }
 
 bool Watchers::empty() {
@@ -38,29 +37,35 @@ bool Watchers::empty() {
 }
 
 void Watchers::wake_some() {
+  if (due_ == 0) return;
   const Milliseconds now = runtime_.steady_time();
   if (now >= next_turn_) {
     const std::size_t rate = std::max(kWatchersPerMillisecond, subscriptions_.size() / kMaxCycle);
-    next_turn_ = now + wake(rate * kSlice) / rate;
+    // A few that would be left over are not worth a turn of their own.
+    const std::size_t slice = due_ <= rate * (kSlice + 1) ? due_ : rate * kSlice;
+    std::size_t woken = 0;
+    while (due_ != 0 && woken < slice && subscriptions_.front().not_before <= now)
+      woken += wake_first(now) ? 1 : 0;
+    next_turn_ = now + woken / rate;
   }
-  if (due_ != 0) timer_.start(next_turn_ - now);
+  if (due_ != 0) timer_.start(std::max({now, next_turn_, subscriptions_.front().not_before}) - now);
 }
 
-std::size_t Watchers::wake(std::size_t count) {
-  std::size_t woken = 0;
-  for (; due_ != 0 && woken < count; --due_) {
-    if (const auto subscription = subscriptions_.front().lock()) {
-      if (const auto subscriber = subscription->subscriber.lock()) subscriber->wake();
-      ++woken;
-      subscriptions_.push_back(std::move(subscriptions_.front()));
-    }
-    subscriptions_.pop_front();
-  }
-  return woken;
+bool Watchers::wake_first(Milliseconds now) {
+  Entry first = std::move(subscriptions_.front());
+  subscriptions_.pop_front();
+  --due_;
+  const auto subscription = first.subscription.lock();
+  if (!subscription) return false;
+  subscriptions_.push_back({std::move(first.subscription), now + interval_});
+  if (const auto subscriber = subscription->subscriber.lock()) subscriber->wake();
+  return true;
 }
 
 void Watchers::forget_departed() {
-  std::erase_if(subscriptions_, [](const auto& subscription) { return subscription.expired(); });
+  const auto has_left = [](const Entry& entry) { return entry.subscription.expired(); };
+  subscriptions_.erase(std::remove_if(subscriptions_.begin(), subscriptions_.end(), has_left),
+                       subscriptions_.end());
   last_count_ = subscriptions_.size();
   due_ = std::min(due_, last_count_);
 }

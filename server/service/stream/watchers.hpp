@@ -1,7 +1,8 @@
 #pragma once
 
+#include <boost/container/deque.hpp>
+
 #include <cstddef>
-#include <deque>
 #include <memory>
 
 #include "service/runtime.hpp"
@@ -29,8 +30,9 @@ struct Subscription {
 // Use it on the table's strand alone.
 class Watchers {
  public:
-  Watchers(Runtime& runtime, Strand& strand)
-      : runtime_(runtime), timer_(runtime, strand, [this] { wake_some(); }) {}
+  // `notify` wakes no watcher twice within `interval`.
+  Watchers(Runtime& runtime, Strand& strand, Milliseconds interval)
+      : runtime_(runtime), interval_(interval), timer_(runtime, strand, [this] { wake_some(); }) {}
 
   std::shared_ptr<Subscription> subscribe(std::weak_ptr<Subscriber> subscriber);
 
@@ -42,16 +44,24 @@ class Watchers {
   bool empty();
 
  private:
+  struct Entry {
+    std::weak_ptr<Subscription> subscription;
+    // Its next turn does not come before this time on the steady clock.
+    Milliseconds not_before = 0;
+  };
+
   void wake_some();
-  // Wakes up to `count` of the watchers that are due, and gives how many it woke.
-  std::size_t wake(std::size_t count);
+  // Wakes the first watcher that is due, and gives false if that one has left.
+  bool wake_first(Milliseconds now);
   void forget_departed();
 
   Runtime& runtime_;
+  const Milliseconds interval_;
   Timer timer_;
   // These are in the order of their turns, and may include watchers that have left. The first
-  // `due_` of them have not been woken since the last update.
-  std::deque<std::weak_ptr<Subscription>> subscriptions_;
+  // `due_` of them have not been woken since the last update. Unlike the standard
+  // deque, this one takes no memory until it is used.
+  boost::container::deque<Entry> subscriptions_;
   std::size_t due_ = 0;
   // This is how many subscriptions there were after those that had left were last forgotten.
   std::size_t last_count_ = 0;

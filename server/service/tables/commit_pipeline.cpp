@@ -9,7 +9,7 @@ namespace baize::service {
 
 bool CommitPipeline::make_room() {
   const std::size_t change_bytes =
-      open_.entries.size() + open_.documents.bytes + open_.updates.frames.size();
+      open_.entries.size() + open_.documents.bytes + open_.updates.bytes.size();
   if (std::max(change_bytes, open_.replies.bytes()) < max_bytes_) return true;
   if (committing_) return false;
   flush();

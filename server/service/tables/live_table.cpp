@@ -25,7 +25,7 @@ LiveTable::LiveTable(TablesContext& context, std::string name, Retire retire)
       retire_(std::move(retire)),
       strand_(context.runtime.make_strand()),
       queue_(context.runtime, *this, [this] { advance(); }),
-      watchers_(context.runtime, *this),
+      watchers_(context.runtime, *this, context.limits.watch_milliseconds),
       publisher_(name_, context.limits, watchers_),
       pipeline_(context.committer, *this, context.limits.uncommitted_bytes,
                 {.make_write =

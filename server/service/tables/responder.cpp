@@ -1,39 +1,24 @@
 #include "service/tables/responder.hpp"
 
-#include <array>
-#include <cstddef>
 #include <optional>
 #include <utility>
 
 #include "codec/refusal.hpp"
+#include "codec/scratch_arena.hpp"
 #include "service/tables/fair_share.hpp"
 
 namespace baize::service {
-namespace {
-
-using google::protobuf::Arena;
-
-// An arena with these options allocates nothing for the messages of a small request. A thread may
-// have only one such arena at a time.
-google::protobuf::ArenaOptions scratch_options() {
-  alignas(std::max_align_t) thread_local std::array<char, 64 * kKibibyte> scratch;
-  google::protobuf::ArenaOptions options;
-  options.initial_block = scratch.data();
-  options.initial_block_size = options.start_block_size = options.max_block_size = scratch.size();
-  return options;
-}
-
-}  // namespace
 
 // The messages that one request can give.
 struct Responder::Messages {
+  explicit Messages(CommitBatch& its_batch) : batch(its_batch) {}
+
   CommitBatch& batch;
-  Arena arena{scratch_options()};
-  v1::ServerMessage& reply = *Arena::CreateMessage<v1::ServerMessage>(&arena);
-  v1::ServerMessage& update = *Arena::CreateMessage<v1::ServerMessage>(&arena);
-  stored::Record& record = *Arena::CreateMessage<stored::Record>(&arena);
-  Outcome outcome{*reply.mutable_reply(), *update.mutable_update(), *record.add_entries(),
-                  batch.documents};
+  codec::ScratchArena arena;
+  v1::ServerMessage& reply = arena.make<v1::ServerMessage>();
+  stored::Record& record = arena.make<stored::Record>();
+  Outcome outcome{*reply.mutable_reply(), *record.add_entries(), batch.documents,
+                  batch.updates.bytes};
 };
 
 std::uint64_t Responder::answer(const QueuedRequest& request, Milliseconds now,
@@ -53,7 +38,7 @@ std::uint64_t Responder::answer(const QueuedRequest& request, Milliseconds now,
                 messages.outcome);
   if (work.is_over() && reply.refusal().code() == v1::CODE_LIMIT_EXCEEDED)
     context_.observer.work_refused(Observer::WorkLimit::kPerRequest);
-  if (messages.outcome.has_changed) add_change(messages, batch);
+  if (messages.outcome.update) add_change(messages, batch);
 
   WatchStart start;
   if (reply.has_refusal()) {
@@ -86,7 +71,7 @@ void Responder::add_change(const Messages& messages, CommitBatch& batch) {
   const Outcome& outcome = messages.outcome;
   messages.record.AppendToString(&batch.entries);
   batch.creates_or_deletes |= outcome.entry.life() != 0 || outcome.entry.deleted();
-  publisher_.encode(messages.update, outcome.reply.epoch(), outcome.needs_snapshot, batch.updates);
+  publisher_.add(*outcome.update, outcome.reply.epoch(), outcome.entry.deleted(), batch.updates);
 }
 
 }  // namespace baize::service

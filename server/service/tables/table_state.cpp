@@ -82,7 +82,7 @@ void TableState::answer(const Call& call, Outcome& outcome) {
       kind.answer({existing(), call.request, limits_, call.work, call.subject()}, reply);
     if (kind.route == Route::kWatch) existing();
   } catch (const table::Refused& refused) {
-    BAIZE_ASSERT(!outcome.has_changed);
+    BAIZE_ASSERT(!outcome.update);
     *reply.mutable_refusal() = codec::to_message(refused.refusal());
     if (reply.refusal().code() == v1::CODE_ALREADY_ANNOUNCED)
       codec::encode(existing().game().round, *reply.mutable_refusal()->mutable_announced());
@@ -201,12 +201,10 @@ table::Plan TableState::check(const Call& call, const RequestKind& kind) {
 }
 
 table::Change TableState::run(table::Plan plan, Milliseconds now, Outcome& outcome) {
-  outcome.has_changed = true;
   table::Change change = table_->run(std::move(plan), now);
   codec::encode_fact(*table_, change, *outcome.entry.mutable_fact());
   write_generation(outcome.entry);
-  outcome.needs_snapshot = !codec::encode_update(*table_, change, limits_, outcome.update);
-  outcome.update.set_table(name_);
+  outcome.update = codec::encode_update(name_, *table_, change, limits_, outcome.updates);
   write_position(outcome.reply);
   return change;
 }

@@ -9,6 +9,7 @@
 #include "baize/v1/baize.pb.h"
 #include "base/work_meter.hpp"
 #include "codec/journal.pb.h"
+#include "codec/outputs.hpp"
 #include "records/recorder.hpp"
 #include "service/grant.hpp"
 #include "service/limits.hpp"
@@ -41,13 +42,13 @@ struct Call {
 // The messages that answering a request writes. If it changed nothing, only the reply is written.
 struct Outcome {
   v1::Reply& reply;
-  v1::Update& update;
   stored::Entry& entry;
   // The documents that belong in the entry's commit are added to these.
   store::DocumentChanges& documents;
-  bool has_changed = false;
-  // The update is unfinished, and watchers get a snapshot in its place.
-  bool needs_snapshot = false;
+  // The bytes of the update are appended to these.
+  std::string& updates;
+  // This is set if the table has changed.
+  std::optional<codec::EncodedUpdate> update{};
   // This is set if the reply is unfinished, since it needs documents. It points into the request
   // and the grant.
   FinishReply finish{};

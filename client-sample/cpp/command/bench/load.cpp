@@ -14,6 +14,8 @@ namespace {
 
 using namespace std::chrono_literals;
 using Seconds = std::chrono::duration<double>;
+// A drop's note says when it was due, in microseconds since the start. This holds the longest run.
+using NoteTime = std::uint32_t;
 
 constexpr double kFeltSide = 20;
 constexpr std::uint64_t kChipValue = 25;
@@ -75,10 +77,10 @@ void Load::add_watcher() {
     if (std::exchange(first, false)) --starting_;
   };
   handlers.on_update = [this](const client::Mirror&, const v1::Update& update) {
-    Clock::rep due = 0;
+    NoteTime due = 0;
     if (update.note().size() != sizeof due) return;
     std::memcpy(&due, update.note().data(), sizeof due);
-    measurement_.watcher.add(Clock::now() - start_ - Clock::duration(due));
+    measurement_.watcher.add(Clock::now() - start_ - std::chrono::microseconds(due));
   };
   handlers.on_ended = [this](const v1::Refusal& reason) {
     if (!fault_) fault_ = reason;
@@ -139,7 +141,7 @@ void Load::send(std::size_t sender, Clock::time_point due) {
     client::add_drop(change, {spot(random_), spot(random_), 1, kChipValue, from.owner});
   }
   if (!watchers_.empty()) {
-    const Clock::rep since_start = (due - start_).count();
+    const auto since_start = static_cast<NoteTime>((due - start_) / 1us);
     request.mutable_note()->resize(sizeof since_start);
     std::memcpy(request.mutable_note()->data(), &since_start, sizeof since_start);
   }

@@ -6,6 +6,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "baize/client/pack_reader.hpp"
 #include "baize/v1/table.pb.h"
 #include "baize/v1/watch.pb.h"
 
@@ -64,6 +65,8 @@ class Mirror {
 
   Step apply(const v1::SnapshotPart& part);
   Step apply(const v1::Update& update);
+  // Applies the pack's next update, and gives it in `update` as it would have come alone.
+  Step apply(PackReader& pack, v1::Update& update);
   // Checks that the mirror stands where the server says.
   Step apply(const v1::CaughtUp& caught_up);
   // Forgets the parts of a snapshot whose rest will not come.
@@ -88,6 +91,11 @@ class Mirror {
     Pile pile;
   };
 
+  [[nodiscard]] bool is_next(const v1::Update& update) const;
+  void take(const v1::Update& update);
+  void derive_counts(v1::Update& update) const;
+  void derive_totals(v1::Update& update) const;
+  [[nodiscard]] bool agrees(const v1::Pack& pack) const;
   void apply_chips(const v1::Update& update);
   void apply_zones(const v1::Update& update);
   void set_zone(const v1::Zone& zone);
