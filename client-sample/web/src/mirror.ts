@@ -4,6 +4,7 @@ import {
   type Chip,
   Counts,
   type Cursor,
+  type Pack,
   Round,
   Settings,
   type SnapshotPart,
@@ -13,6 +14,7 @@ import {
   type Zone,
   type ZoneTotal,
 } from "./protocol.js";
+import { arePossible, countsAfter, totalsAfter } from "./tally.js";
 import { unproxied } from "./unproxied.js";
 
 /** After a mismatch the mirror is not valid until it gets a snapshot. */
@@ -136,9 +138,54 @@ export class Mirror {
   }
 
   applyUpdate(update: Update): Step {
-    if (!this.valid || this.collecting || update.sequence !== this.sequence + 1) {
-      return this.mismatch();
-    }
+    if (!this.isNext(update)) return this.mismatch();
+    this.change(update);
+    return this.pile.agreesWith(this.counts, update.checksum) ? "applied" : this.mismatch();
+  }
+
+  /**
+   * Applies one update of the pack, and fills in that update's `counts`, `totals` and `checksum`.
+   * The pack states them only for its last update, which is where they are compared.
+   * @internal
+   */
+  applyUnpacked(update: Update, pack: Pack): Step {
+    if (!this.isNext(update)) return this.mismatch();
+    update.counts = countsAfter(update, this.counts, this.pile.byId);
+    update.totals = totalsAfter(update, this.totalMap);
+    this.change(update);
+    update.checksum = this.pile.checksum;
+
+    const isSound = arePossible(this.counts) && this.pile.agreesWith(this.counts, update.checksum);
+    const isLast = update.sequence - pack.sequence === pack.times.length - 1;
+    return isSound && (!isLast || this.agreesWithEndOf(pack)) ? "applied" : this.mismatch();
+  }
+
+  applyCaughtUp({ epoch, sequence }: CaughtUp): Step {
+    const isThere = this.valid && epoch === this.epoch && sequence === this.sequence;
+    return isThere ? "applied" : this.mismatch();
+  }
+
+  /** Forgets a snapshot that is not whole. */
+  discardParts(): void {
+    this.collecting = undefined;
+  }
+
+  /**
+   * Marks the mirror as not valid until its next snapshot.
+   * @internal
+   */
+  mismatch(): Step {
+    this.valid = false;
+    this.collecting = undefined;
+    this.mismatches++;
+    return "mismatch";
+  }
+
+  private isNext({ sequence }: Update): boolean {
+    return this.valid && !this.collecting && sequence === this.sequence + 1;
+  }
+
+  private change(update: Update): void {
     if (update.cleared) this.pile = new Pile(this.includesCovered);
     const { pile } = this;
     for (const id of update.removed) pile.erase(id);
@@ -159,17 +206,21 @@ export class Mirror {
     this.counts = update.counts ?? Counts.create();
     this.round = update.round ?? this.round;
     this.sequence = update.sequence;
-    return pile.agreesWith(this.counts, update.checksum) ? "applied" : this.mismatch();
   }
 
-  applyCaughtUp({ epoch, sequence }: CaughtUp): Step {
-    const isThere = this.valid && epoch === this.epoch && sequence === this.sequence;
-    return isThere ? "applied" : this.mismatch();
-  }
-
-  /** Forgets a snapshot that is not whole. */
-  discardParts(): void {
-    this.collecting = undefined;
+  private agreesWithEndOf(pack: Pack): boolean {
+    const { exposed, partial, covered, value } = pack.counts ?? Counts.create();
+    return (
+      this.pile.checksum === pack.checksum &&
+      this.counts.exposed === exposed &&
+      this.counts.partial === partial &&
+      this.counts.covered === covered &&
+      this.counts.value === value &&
+      pack.totals.every((total) => {
+        const own = this.totalMap.get(total.zone);
+        return own?.count === total.count && own.value === total.value;
+      })
+    );
   }
 
   private setZones(zones: readonly Zone[], totals: readonly ZoneTotal[]): void {
@@ -180,12 +231,5 @@ export class Mirror {
         this.totalMap.set(number, { zone: number, count: 0, value: 0 });
     }
     for (const total of totals) this.totalMap.set(total.zone, total);
-  }
-
-  private mismatch(): Step {
-    this.valid = false;
-    this.collecting = undefined;
-    this.mismatches++;
-    return "mismatch";
   }
 }

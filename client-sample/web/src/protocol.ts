@@ -59,4 +59,11 @@ export {
   ZoneContact,
   ZoneTotal,
 } from "./generated/baize/v1/table.js";
-export { Burial, CaughtUp, Cursor, SnapshotPart, Update } from "./generated/baize/v1/watch.js";
+export {
+  Burial,
+  CaughtUp,
+  Cursor,
+  Pack,
+  SnapshotPart,
+  Update,
+} from "./generated/baize/v1/watch.js";

@@ -1,8 +1,9 @@
 import { BaizeError, refusal, unavailable } from "./errors.js";
 import type { Link } from "./link.js";
 import { Mirror, type Step } from "./mirror.js";
+import { isWellFormedPack, unpack } from "./pack.js";
 import type { Pipeline, Receiver } from "./pipeline.js";
-import { Code, type Refusal, type ServerMessage } from "./protocol.js";
+import { Code, type Pack, type Refusal, type ServerMessage, type Update } from "./protocol.js";
 import { prepare, type Prepared } from "./requests.js";
 import { Watch, type WatchOptions } from "./watch.js";
 
@@ -70,8 +71,8 @@ export class Watches {
     this.closed = undefined;
   }
 
-  onMessage(link: Link, { snapshot, update, caughtUp, watchEnded }: ServerMessage): void {
-    const about = snapshot ?? update ?? caughtUp ?? watchEnded;
+  onMessage(link: Link, { snapshot, update, pack, caughtUp, watchEnded }: ServerMessage): void {
+    const about = snapshot ?? update ?? pack ?? caughtUp ?? watchEnded;
     const subscription = about && this.subscriptions.get(about.table);
     if (subscription?.link !== link) return;
     const { watch } = subscription;
@@ -79,8 +80,9 @@ export class Watches {
     if (snapshot && this.took(subscription, watch.mirror.applySnapshot(snapshot))) {
       watch.emit("snapshot");
     } else if (update && this.took(subscription, watch.mirror.applyUpdate(update))) {
-      subscription.mismatchesInARow = subscription.endingsInARow = 0;
-      watch.emit("update", update);
+      this.report(subscription, update);
+    } else if (pack) {
+      this.onPack(subscription, pack);
     } else if (caughtUp && this.took(subscription, watch.mirror.applyCaughtUp(caughtUp))) {
       subscription.mismatchesInARow = 0;
       watch.live = true;
@@ -91,6 +93,25 @@ export class Watches {
     } else if (watchEnded) {
       this.end(watch, watchEnded.reason ?? unavailable("the server ended the watch"));
     }
+  }
+
+  private onPack(subscription: Subscription, pack: Pack): void {
+    const { watch, link } = subscription;
+    if (!isWellFormedPack(pack)) {
+      this.took(subscription, watch.mirror.mismatch());
+      return;
+    }
+    for (const update of unpack(pack)) {
+      if (!this.took(subscription, watch.mirror.applyUnpacked(update, pack))) return;
+      this.report(subscription, update);
+      // A listener may have ended the watch, or made the client leave the connection.
+      if (watch.ended || subscription.link !== link) return;
+    }
+  }
+
+  private report(subscription: Subscription, update: Update): void {
+    subscription.mismatchesInARow = subscription.endingsInARow = 0;
+    subscription.watch.emit("update", update);
   }
 
   private start(subscription: Subscription): void {
