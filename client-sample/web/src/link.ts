@@ -109,13 +109,18 @@ export class Link {
     return this.clock.read();
   }
 
+  /** Whether the node's welcome lists the feature. */
+  supports(feature: Feature): boolean {
+    return this.welcome?.features.includes(feature) ?? false;
+  }
+
   /**
    * Gives 0 if the node takes no time in a key. Such a time must never be ahead of a server's clock,
    * and being a little early does no harm. The margin is for clocks that drift apart, and for the
    * other nodes of a cluster.
    */
   timeForKey(): number {
-    if (!this.welcome?.features.includes(Feature.TIMED_KEYS)) return 0;
+    if (!this.supports(Feature.TIMED_KEYS)) return 0;
     const margin = Math.min(1_000, this.limits.keyMilliseconds / 10);
     return Math.max(0, Math.floor(this.serverTime() - margin));
   }

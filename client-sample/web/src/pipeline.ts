@@ -4,7 +4,7 @@ import { BaizeError, type Outcome, refusal, unavailable } from "./errors.js";
 import { concatenate } from "./framing.js";
 import type { Link } from "./link.js";
 import type { Nodes } from "./nodes.js";
-import { Code, type Refusal, type Reply, Settles } from "./protocol.js";
+import { Code, Feature, type Refusal, type Reply, Settles } from "./protocol.js";
 import { type Prepared, tooLarge } from "./requests.js";
 import { ownerUrl } from "./urls.js";
 import { encodeRequest } from "./wire.js";
@@ -291,9 +291,11 @@ export class Pipeline {
     const key = request.needsKey
       ? { name: this.context.name, counter: id, lowestUnanswered, firstSent: first.firstSent }
       : undefined;
+    // Each try is judged anew, since it may go to an older node, which would refuse the field.
+    const withPacks = link.supports(Feature.PACKS) ? request.bytesWithPacks : undefined;
     // Protocol Buffers merges messages that are laid end to end.
     const head = encodeRequest({ id, key });
-    const message = concatenate([head, request.bytes]);
+    const message = concatenate([head, withPacks ?? request.bytes]);
     if (message.length > link.limits.requestBytes) {
       this.giveUp(entry, "refused", tooLarge(request, message.length, link.limits.requestBytes));
       return;

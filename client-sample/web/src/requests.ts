@@ -44,6 +44,8 @@ export interface Prepared {
   /** The paths of the restrictions that a command names but leaves blank. */
   blanks: string[];
   bytes: Uint8Array;
+  /** A watch has this second form, which asks for packs, for a node that has them. */
+  bytesWithPacks: Uint8Array | undefined;
 }
 
 /** Throws a BaizeError if encoding would change the request's meaning. */
@@ -56,6 +58,7 @@ export function prepare(given: DeepPartial<Request>): Prepared {
   const needsKey = kind === "command" && !request.key?.name;
   const firstSent = request.key?.firstSent ?? 0;
   if (needsKey && firstSent !== 0) throw invalid("key.firstSent", "needs a key with a name");
+  const sent = { ...request, id: 0, key: needsKey ? undefined : request.key };
   return {
     table: request.table,
     body,
@@ -63,7 +66,8 @@ export function prepare(given: DeepPartial<Request>): Prepared {
     needsKey,
     firstSent,
     blanks: kind === "command" ? blanks : [],
-    bytes: encodeRequest({ ...request, id: 0, key: needsKey ? undefined : request.key }),
+    bytes: encodeRequest(sent),
+    bytesWithPacks: sent.watch && encodeRequest({ ...sent, watch: { ...sent.watch, packs: true } }),
   };
 }
 
