@@ -6,13 +6,13 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { inspect } from "node:util";
 
-import { Code, Feature, Settles, State } from "baize-client";
+import { Code, Contact, Feature, Settles, State } from "baize-client";
 
 import { REPOSITORY } from "./harness.js";
 import { Script } from "./script.js";
 
 const FOLDER = join(REPOSITORY, "tests/cases/client");
-const ENUMS = { CODE: Code, FEATURE: Feature, SETTLES: Settles, STATE: State };
+const ENUMS = { CODE: Code, CONTACT: Contact, FEATURE: Feature, SETTLES: Settles, STATE: State };
 const FEATURES = [Feature.TIMED_KEYS, Feature.POLYGONS, Feature.HOUSE_RULES, Feature.RECORDS];
 const LIMITS = {
   requestBytes: 1000,
@@ -21,9 +21,21 @@ const LIMITS = {
   keyMilliseconds: 900_000,
 };
 
-function withEnums(_, value) {
-  const [, type, name] = /^(CODE|FEATURE|SETTLES|STATE)_(\w+)$/.exec(value) ?? [];
+/** Reads the enums of protobuf's JSON, and the base64 of a pack's notes. */
+function fromJson(field, value) {
+  if (field === "notes") return Buffer.from(value, "base64");
+  const [, type, name] = /^(CODE|CONTACT|FEATURE|SETTLES|STATE)_(\w+)$/.exec(value) ?? [];
   return type && typeof value === "string" ? ENUMS[type][name] : value;
+}
+
+/** A copy that, like protobuf's JSON, has bytes in base64 and leaves out empty lists and texts. */
+function toJson(message) {
+  const text = JSON.stringify(message, (field, value) => {
+    // A round's result is optional, so an empty one differs from none.
+    if (value?.length === 0 && field !== "result") return undefined;
+    return value instanceof Uint8Array ? Buffer.from(value).toString("base64") : value;
+  });
+  return JSON.parse(text);
 }
 
 function show(found) {
@@ -56,6 +68,7 @@ class Runner {
   outcomes = {};
   errors = new Map();
   reports = [];
+  reportedUpdates = [];
 
   constructor({ seeds = ["a"], options = {} }) {
     // Script's default, which is never to ping, gives way to the library's.
@@ -106,6 +119,7 @@ class Runner {
     for (const event of ["snapshot", "update", "caughtUp"]) {
       watch.on(event, () => this.reports.push(`${event} ${watch.mirror.sequence}`));
     }
+    watch.on("update", (update) => this.reportedUpdates.push(toJson(update)));
     watch.on("ended", ({ code }) => {
       if (code !== Code.UNSPECIFIED) this.reports.push(`ended CODE_${Code[code]}`);
     });
@@ -177,8 +191,12 @@ class Runner {
     this.expectMatch({ settings, round, zones: byNumber(zones), totals: byNumber(totals), chips });
   }
 
-  expectMatch(found) {
-    assert.ok(this.matcher.matches(found, this.line.with), show(found));
+  updates(patterns) {
+    this.expectMatch(this.reportedUpdates.splice(0), patterns);
+  }
+
+  expectMatch(found, pattern = this.line.with) {
+    assert.ok(this.matcher.matches(found, pattern), show(found));
   }
 
   events = (events) => assert.deepEqual(this.reports.splice(0), events);
@@ -200,7 +218,7 @@ for (const [first, ...lines] of scripts) {
   test(`${settings.rule}: ${settings.script}`, async () => {
     const runner = new Runner(settings);
     for (const [index, line] of lines.entries()) {
-      await runner.play(JSON.parse(line, withEnums)).catch((error) => {
+      await runner.play(JSON.parse(line, fromJson)).catch((error) => {
         assert.fail(`step ${index + 1}: ${line}\n${error.message}`);
       });
     }
