@@ -81,11 +81,12 @@ Statement::Statement(Database& database, const char* sql) : statement_(nullptr, 
   statement_.reset(prepared);
 }
 
-Database::Database(const std::filesystem::path& file) : handle_(nullptr, sqlite3_close) {
+Database::Database(const std::filesystem::path& file, const char* vfs)
+    : handle_(nullptr, sqlite3_close) {
   sqlite3* opened = nullptr;
   // SQLite gives some relative names, such as ":memory:", a meaning of its own.
   const int code = sqlite3_open_v2(std::filesystem::absolute(file).c_str(), &opened,
-                                   SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr);
+                                   SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, vfs);
   handle_.reset(opened);
   check(opened, code);
   sqlite3_busy_timeout(opened, kBusyMilliseconds);

@@ -72,7 +72,8 @@ class Statement {
 class Database {
  public:
   // Opens a file that exists. Until the first statement, nothing is locked, written or created.
-  explicit Database(const std::filesystem::path& file);
+  // `vfs` names a VFS to use in place of the default one.
+  explicit Database(const std::filesystem::path& file, const char* vfs = nullptr);
 
   void execute(const std::string& sql);
   // Runs a query, and returns the first column of its first row.

@@ -115,7 +115,8 @@ const fs::path& checked_for_opening(const fs::path& file) {
 
 }  // namespace
 
-SqliteFile::SqliteFile(const fs::path& file) : lock_(checked_for_opening(file)), database_(file) {
+SqliteFile::SqliteFile(const fs::path& file)
+    : lock_(checked_for_opening(file)), database_(file, vfs_.name()) {
   const bool is_made = recognise(database_, file);
   // 2 means FULL. With anything less, a commit to the log is not synced.
   database_.set("synchronous", "2");

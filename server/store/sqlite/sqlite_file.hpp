@@ -5,6 +5,7 @@
 
 #include <filesystem>
 
+#include "store/sqlite/buffered_log.hpp"
 #include "store/sqlite/database.hpp"
 #include "store/sqlite/file_access.hpp"
 
@@ -21,6 +22,7 @@ class SqliteFile {
 
  private:
   FileLock lock_;
+  sqlite::BufferedLogVfs vfs_;
   sqlite::Database database_;
 };
 
