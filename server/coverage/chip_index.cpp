@@ -28,6 +28,18 @@ Slot ChipIndex::add(const Circle& circle) {
   const Slot slot = end();
   BAIZE_ASSERT(slot != kNoSlot);
   circles_->push_back(circle);
+  // A search pays for the chips that are waiting, and this many take about 0.1 ms.
+  constexpr std::size_t kBatchChips = 1'024;
+  if (circles_->size() - stack_links_.size() >= kBatchChips) file_new_chips();
+  return slot;
+}
+
+void ChipIndex::file_new_chips() const {
+  while (stack_links_.size() < circles_->size()) file(slot_at(stack_links_.size()));
+}
+
+void ChipIndex::file(Slot slot) const {
+  const Circle& circle = this->circle(slot);
   Cell& cell = grid_.cell_for_insert(circle, circle.radius);
   const auto [top, is_new] = tops_.insert(slot);
   stack_links_.push_back(is_new ? kNoSlot : *top);
@@ -38,10 +50,10 @@ Slot ChipIndex::add(const Circle& circle) {
     tops_.insert(slot);
   }
   cell.push_back(slot);
-  return slot;
 }
 
 Slot ChipIndex::next_in_stack(Slot slot) const {
+  file_new_chips();
   do {
     slot = stack_links_[index_of(slot)];
   } while (slot != kNoSlot && is_removed(slot));
@@ -63,6 +75,7 @@ Slot ChipIndex::new_top(Slot top, std::span<const Slot> removed) const {
 }
 
 ChipIndex::Cell ChipIndex::new_tops(std::span<const Slot> removed) const {
+  file_new_chips();
   Cell found;
   for (const Slot slot : removed) {
     if (stack_links_[index_of(slot)] == kNoSlot || !is_top(slot)) continue;
@@ -75,6 +88,7 @@ ChipIndex::Cell ChipIndex::new_tops(std::span<const Slot> removed) const {
 void ChipIndex::remove(std::span<const Slot> removed) {
   BAIZE_ASSERT(std::adjacent_find(removed.begin(), removed.end(), std::greater_equal<>()) ==
                removed.end());
+  file_new_chips();
 
   // The changes are gathered first, so that each cell is rewritten once however many chips leave
   // it.

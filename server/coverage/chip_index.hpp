@@ -17,6 +17,10 @@ namespace baize::coverage {
 // Chips with identical circles form a stack, even if other chips lie between them. The grid holds
 // only the top of each stack, and the rest hang from it in a linked list. Only the top can show, so
 // a removal looks at a stack once however tall it is.
+//
+// Only removals and probes search the index, and many piles are cleared without either. So new
+// chips are filed in batches, or when a search needs them. One thread at a time may therefore use
+// the index, even through its const members.
 class ChipIndex {
  public:
   // The tops of the stacks in one cell of the grid, sorted by slot.
@@ -44,6 +48,7 @@ class ChipIndex {
   // true. The result tells whether it did.
   template <typename Test>
   bool any_near(const Rect& area, const Test& test) const {
+    file_new_chips();
     return grid_.any_near(area, test);
   }
 
@@ -58,6 +63,8 @@ class ChipIndex {
     const std::vector<Circle>* circles;
   };
 
+  void file_new_chips() const;
+  void file(Slot slot) const;
   bool is_removed(Slot slot) const { return circle(slot).radius == 0; }
   bool is_top(Slot slot) const;
   Slot new_top(Slot top, std::span<const Slot> removed) const;
@@ -65,11 +72,11 @@ class ChipIndex {
   // The circles by slot, where a removed chip has radius 0. The vector is on the heap, so that the
   // pointer in SameCircle survives a move of the index.
   std::unique_ptr<std::vector<Circle>> circles_;
-  // For each slot, the chip that was the top of its stack before it. That chip may since have been
-  // removed.
-  std::vector<Slot> stack_links_;
-  boost::unordered_flat_set<Slot, SameCircle, SameCircle> tops_;
-  Grid<Slot> grid_;
+  // For each slot that has been filed, the chip that was the top of its stack before it. That chip
+  // may since have been removed.
+  mutable std::vector<Slot> stack_links_;
+  mutable boost::unordered_flat_set<Slot, SameCircle, SameCircle> tops_;
+  mutable Grid<Slot> grid_;
 };
 
 }  // namespace baize::coverage

@@ -1,5 +1,7 @@
 #include "coverage/visibility_map.hpp"
 
+#include <boost/container/small_vector.hpp>
+
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -154,22 +156,28 @@ FaceId VisibilityMap::insert(const Circle& circle, Slot slot,
 
 // Gives the visible chips that touch the circle. The result holds until the next call.
 std::span<const VisibleChip> VisibilityMap::find_neighbours(const Circle& circle) {
-  std::size_t found = 0;
+  // The cells are listed first, so that all of them are on their way into the cache at once.
+  boost::container::small_vector<std::span<const VisibleChip>, 32> cells;
   chips_scanned_ = 0;
   chips_.for_each_near(bounds(circle), [&](const std::vector<VisibleChip>& cell) {
+    __builtin_prefetch(&cell.front());
+    __builtin_prefetch(&cell.back());
+    cells.emplace_back(cell);
     chips_scanned_ += cell.size();
-    if (neighbours_.size() < found + cell.size()) neighbours_.resize(found + cell.size());
-    // Every chip is written, and the count moves on only past those that touch, so the loop has no
-    // branch to mispredict. The local copies tell the compiler that the writes cannot alias them.
-    VisibleChip* const out = neighbours_.data();
-    const Circle probe = circle;
-    std::size_t count = found;
-    for (const VisibleChip& chip : cell) {
-      out[count] = chip;
-      count += static_cast<std::size_t>(geometry::touches(chip.circle, probe));
-    }
-    found = count;
   });
+  if (neighbours_.size() < chips_scanned_) neighbours_.resize(chips_scanned_);
+
+  // Every chip is written, and the count moves on only past those that touch, so the loop has no
+  // branch to mispredict. The local copies tell the compiler that the writes cannot alias them.
+  VisibleChip* const out = neighbours_.data();
+  const Circle probe = circle;
+  std::size_t found = 0;
+  for (const std::span<const VisibleChip> cell : cells) {
+    for (const VisibleChip& chip : cell) {
+      out[found] = chip;
+      found += static_cast<std::size_t>(geometry::touches(chip.circle, probe));
+    }
+  }
   return {neighbours_.data(), found};
 }
 

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <deque>
+#include <list>
 
 #include "base/units.hpp"
 #include "codec/journal.pb.h"
@@ -63,7 +63,7 @@ class Recorder {
   stored::Records state_;
   // The state has changed in a way that replaying the journal would not repeat.
   bool is_unsaved_ = false;
-  std::deque<stored::Seal> old_seals_;
+  std::list<stored::Seal> old_seals_;
 };
 
 }  // namespace baize::records

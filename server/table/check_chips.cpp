@@ -25,7 +25,7 @@ constexpr std::size_t kMetByLanding = 8;
 // Checks the steps of one command in order, and builds its plan on the way.
 class ChipsCheck {
  public:
-  ChipsCheck(const Table& table, const Context& context)
+  ChipsCheck(const Table& table, const Context& context, Plan& plan)
       : table_(table),
         context_(context),
         work_(context.work),
@@ -34,9 +34,10 @@ class ChipsCheck {
         player_(context.player),
         settings_(table.game().settings),
         thrower_(table, context.random, context.work),
+        plan_(plan),
         value_(table.tally().value()) {}
 
-  Plan check(const ChangeChips& command) && {
+  void check(const ChangeChips& command) && {
     const input::Removal& removal = command.removal;
     const std::size_t named = removal.ids.size() + command.moves.size() + command.drops.size();
     require_at_most(named, limits_.command_chips(player_ != nullptr),
@@ -64,7 +65,6 @@ class ChipsCheck {
       check_reserve(table_, plan_, after, context_, root_);
       plan_.work = &work_;
     }
-    return std::move(plan_);
   }
 
  private:
@@ -322,7 +322,7 @@ class ChipsCheck {
   Thrower thrower_;
   const Field root_{"change"};
 
-  Plan plan_;
+  Plan& plan_;
   // This is the table's value after the steps so far.
   std::uint64_t value_;
   // These two tell which chips the command has already removed or moved.
@@ -339,7 +339,9 @@ void require_exposed(const Table& table, Slot slot, const Field& field) {
 }
 
 Plan check_chips(const Table& table, const ChangeChips& command, const Context& context) {
-  return ChipsCheck(table, context).check(command);
+  Plan plan;
+  ChipsCheck(table, context, plan).check(command);
+  return plan;
 }
 
 }  // namespace baize::table

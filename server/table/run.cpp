@@ -230,7 +230,7 @@ class Table::Run {
   boost::container::small_vector<Burial, 16> burials_;
 };
 
-Change Table::run(Plan plan, Milliseconds time) {
+Change Table::run(Plan&& plan, Milliseconds time) {
   Change change;
   change.sequence = ++sequence_;
   change.time = time;

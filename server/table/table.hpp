@@ -26,7 +26,7 @@ class Table {
   explicit Table(Contents contents);
 
   // Carries out a plan that was made for the table as it stands. This cannot fail.
-  Change run(Plan plan, Milliseconds time);
+  Change run(Plan&& plan, Milliseconds time);
 
   // This counts the commands that have run.
   std::uint64_t sequence() const { return sequence_; }

@@ -200,7 +200,7 @@ table::Plan TableState::check(const Call& call, const RequestKind& kind) {
   return plan;
 }
 
-table::Change TableState::run(table::Plan plan, Milliseconds now, Outcome& outcome) {
+table::Change TableState::run(table::Plan&& plan, Milliseconds now, Outcome& outcome) {
   table::Change change = table_->run(std::move(plan), now);
   codec::encode_fact(*table_, change, *outcome.entry.mutable_fact());
   write_generation(outcome.entry);

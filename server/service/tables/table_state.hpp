@@ -108,7 +108,7 @@ class TableState {
   bool answer_from_key(const Call& call, const RequestKind& kind, Outcome& outcome);
   FinishReply read_records(const Call& call, const RequestKind& kind) const;
   table::Plan check(const Call& call, const RequestKind& kind);
-  table::Change run(table::Plan plan, Milliseconds now, Outcome& outcome);
+  table::Change run(table::Plan&& plan, Milliseconds now, Outcome& outcome);
   void write_generation(stored::Entry& entry) const;
   void write_position(v1::Reply& reply) const;
   void remember_key(const Call& call, Outcome& outcome);
