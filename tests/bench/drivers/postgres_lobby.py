@@ -7,6 +7,7 @@ import lobby
 import rig
 from database import FOLDER, Database
 from figures import Figures
+from traffic import PER_SECOND, PIPELINED
 
 
 def on_sqlite(seconds: int) -> Figures:
@@ -23,15 +24,14 @@ def on_postgres(database: Database, seconds: int) -> Figures:
 def compare() -> None:
     options = figures.options("postgres", rounds=3, seconds=4)
     with Database() as database:
-        print(f"{lobby.CONNECTIONS} connections on {lobby.CONNECTIONS} tables of one node, one "
-              f"chip a request, {lobby.IN_FLIGHT} in flight each.\nMedians of {options.rounds} x "
+        print(f"One node, {PIPELINED}, one chip a request.\nMedians of {options.rounds} x "
               f"{options.seconds} s. {database.describe()}.", flush=True)
         results = figures.interleave(options.rounds, {
             "SQLite": lambda: on_sqlite(options.seconds),
             "PostgreSQL": lambda: on_postgres(database, options.seconds)})
     figures.print_table(results)
-    figures.judge(f"{lobby.PER_SECOND}, PostgreSQL / SQLite",
-                  figures.ratio(results, lobby.PER_SECOND, "PostgreSQL", "SQLite"), least=0.5)
+    figures.judge(f"{PER_SECOND}, PostgreSQL / SQLite",
+                  figures.ratio(results, PER_SECOND, "PostgreSQL", "SQLite"), least=0.5)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ import figures
 import lobby
 import rig
 from figures import Figures
+from traffic import PER_CPU
 from venue import Connection, sample
 
 ZONES = ["dragon", "tiger", "tie", "dragon big", "tiger big"]
@@ -74,7 +75,7 @@ def compare_lobbies(rounds: int, seconds: int) -> None:
         "records": lambda: lobby.load_baize("sqlite", seconds, "--record-days", 30)})
     figures.print_table(results)
     figures.judge("CPU for a bet, with records / without",
-                  figures.ratio(results, lobby.PER_CPU, "no records", "records"), most=1.1)
+                  figures.ratio(results, PER_CPU, "no records", "records"), most=1.1)
 
 
 def fill(store: Path, rounds: int) -> None:
