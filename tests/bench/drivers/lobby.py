@@ -39,7 +39,7 @@ def compare() -> None:
               f"{lobby_redis.version()}: appendfsync always, on the disk of build/. XADD appends "
               "the same fields to a stream.\nThe script first checks the round and a limit, sets "
               "the bet's key, and adds to two totals.\n"
-              f"{colyseus.version}: stores the chip in memory and answers.", flush=True)
+              f"{rig.colyseus_version()}: stores the chip in memory and answers.", flush=True)
         results = figures.interleave(options.rounds, {
             BAIZE: lambda: load_baize(store, seconds),
             XADD: lambda: lobby_redis.load_xadd(seconds),

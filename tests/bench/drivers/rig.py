@@ -145,9 +145,12 @@ class Colyseus(Server):
     def __init__(self) -> None:
         super().__init__(lambda _: ["node", COLYSEUS / "server.js"], LISTENING)
         self.address = self.ready[1]
-        package = COLYSEUS / "node_modules" / "@colyseus" / "core" / "package.json"
-        self.version = (f"Colyseus {json.loads(package.read_text())['version']} "
-                        f"on Node.js {run('node', '--version').strip()}")
+
+
+def colyseus_version() -> str:
+    package = COLYSEUS / "node_modules" / "@colyseus" / "core" / "package.json"
+    return (f"Colyseus {json.loads(package.read_text())['version']} "
+            f"on Node.js {run('node', '--version').strip()}")
 
 
 def main(benchmark: Callable[[], None]) -> None:

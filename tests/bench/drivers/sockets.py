@@ -26,19 +26,22 @@ def delimited(message: bytes) -> bytes:
     return bytes([len(message)]) + message
 
 
-# Requests of baize.proto: `hello {version: 1}`, `ping {}`, and the field `watch {}`.
+# Requests of baize.proto: `hello {version: 1}` and `ping {}`.
 BAIZE_HELLO = delimited(b"\x82\x03\x02\x08\x01")
 BAIZE_PING = delimited(b"\x8a\x03\x00")
+# Fields of a request: `watch {}` and `watch {packs: true}`.
 WATCH = b"\xaa\x02\x00"
+WATCH_PACKS = b"\xaa\x02\x02\x18\x01"
 # The first bytes of a request's `table`, and of a server's `caught_up`.
 TABLE = b"\x12"
 CAUGHT_UP = b"\x22"
 
 
-def watch_baize(address: str, table: str) -> socket.socket:
+def watch_baize(address: str, table: str, packs: bool = False) -> socket.socket:
     """Gives a connection that has caught up with the table."""
     connection = connect(address)
-    connection.sendall(BAIZE_HELLO + delimited(TABLE + delimited(table.encode()) + WATCH))
+    watch = WATCH_PACKS if packs else WATCH
+    connection.sendall(BAIZE_HELLO + delimited(TABLE + delimited(table.encode()) + watch))
     with connection.makefile("rb") as stream:
         while True:
             length = shift = 0
