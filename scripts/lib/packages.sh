@@ -55,6 +55,7 @@ deb    file                command  file
 image  buildah             command  buildah
 image  iproute2            command  ip
 drivers  python3           module   json
+bettor  python3-protobuf   module   google.protobuf
 wrk    wrk                 command  wrk
 redis  redis-server        command  redis-server
 postgres  postgresql       command  initdb

@@ -7,6 +7,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
 add_executable(hall-clients hall_clients.cpp)
 target_link_libraries(hall-clients PRIVATE baize_load fmt::fmt)
 
+add_executable(bare-sends bare_sends.cpp)
+
 add_executable(engine-alone engine_alone.cpp)
 target_link_libraries(engine-alone PRIVATE baize_coverage fmt::fmt)
 
