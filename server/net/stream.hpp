@@ -46,7 +46,7 @@ class Stream {
   virtual Awaitable<std::size_t> write_some(asio::const_buffer buffer, ErrorCode& error) = 0;
   // Writes what it can without waiting, which may be nothing. `write_some` must be given the rest,
   // and reports any error.
-  virtual std::size_t try_write(asio::const_buffer /*buffer*/) { return 0; }
+  virtual std::size_t try_write(asio::const_buffer buffer) = 0;
   // Tells the other end that nothing more will be written.
   virtual Awaitable<> finish() = 0;
   // Closing the socket ends whatever is under way.

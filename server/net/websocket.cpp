@@ -42,6 +42,18 @@ std::string choose_subprotocol(const HttpRequest& upgrade) {
   return chosen;
 }
 
+// Makes the frame of a whole binary message from a server, as RFC 6455, section 5.2, lays it out.
+void write_frame(std::string_view payload, std::string& out) {
+  constexpr char kFinalAndBinary = '\x82';
+  const std::size_t size = payload.size();
+  const int length_bytes = size < 126 ? 0 : size <= 0xFFFF ? 2 : 8;
+  out = {kFinalAndBinary, static_cast<char>(length_bytes == 0   ? size
+                                            : length_bytes == 2 ? 126
+                                                                : 127)};
+  for (int byte = length_bytes - 1; byte >= 0; --byte) out += static_cast<char>(size >> (8 * byte));
+  out += payload;
+}
+
 // Adapts a Stream to Beast's AsyncStream concept. Used on the socket's strand alone.
 class BeastAdapter {
  public:
@@ -53,6 +65,15 @@ class BeastAdapter {
   Socket& socket() { return inner_->socket(); }
   void note_payload() { empty_bytes_ = 0; }
 
+  // Tells whether a frame has been begun, by Beast or by `write_past_beast`, and not finished.
+  bool is_in_frame() const { return is_writing_ || !unsent_.empty(); }
+  // Writes a frame without waiting, and tells whether all of it went. If not, the rest goes ahead
+  // of whatever Beast writes next.
+  bool write_past_beast(const std::string& frame) {
+    unsent_.assign(frame, inner_->try_write(asio::buffer(frame)));
+    return unsent_.empty();
+  }
+
   template <typename Buffers, typename Handler>
   void async_read_some(const Buffers& buffers, Handler&& handler) {
     start(read(beast::buffers_front(buffers)), std::forward<Handler>(handler));
@@ -61,6 +82,7 @@ class BeastAdapter {
   // Joins a frame's header to its payload, so that they take one write.
   template <typename Buffers, typename Handler>
   void async_write_some(const Buffers& buffers, Handler&& handler) {
+    is_writing_ = true;
     start(write(beast::buffers_to_string(buffers)), std::forward<Handler>(handler));
   }
 
@@ -105,7 +127,13 @@ class BeastAdapter {
 
   Awaitable<Transfer> write(std::string bytes) {
     Transfer transfer;
+    while (!unsent_.empty() && !transfer.error) {
+      const std::size_t count = co_await inner_->write_some(asio::buffer(unsent_), transfer.error);
+      unsent_ = unsent_.substr(count);
+    }
+    if (transfer.error) co_return transfer;
     transfer.bytes = co_await inner_->write_some(asio::buffer(bytes), transfer.error);
+    is_writing_ = transfer.bytes != bytes.size();
     co_return transfer;
   }
 
@@ -120,6 +148,8 @@ class BeastAdapter {
 
   std::unique_ptr<Stream> inner_;
   std::size_t empty_bytes_ = 0;
+  bool is_writing_ = false;
+  std::string unsent_;
 };
 
 // The session keeps the time limits, so Beast's own stay off.
@@ -161,7 +191,18 @@ class WebSocketStream : public Stream {
   }
 
   Awaitable<std::size_t> write_some(asio::const_buffer buffer, ErrorCode& error) override {
-    return stream_.async_write(buffer, into(error));
+    if (begun_bytes_ == 0) return stream_.async_write(buffer, into(error));
+    return finish_begun_message(error);
+  }
+
+  // Beast cannot write without waiting, so this makes the frame itself.
+  std::size_t try_write(asio::const_buffer buffer) override {
+    if (is_closing_ || !stream_.is_open() || stream_.next_layer().is_in_frame()) return 0;
+    thread_local std::string frame;
+    write_frame({static_cast<const char*>(buffer.data()), buffer.size()}, frame);
+    if (stream_.next_layer().write_past_beast(frame)) return buffer.size();
+    begun_bytes_ = buffer.size();
+    return 0;
   }
 
   Awaitable<> finish() override { return close(websocket::close_code::normal); }
@@ -169,6 +210,12 @@ class WebSocketStream : public Stream {
   Socket& socket() override { return stream_.next_layer().socket(); }
 
  private:
+  // An empty message pushes out the rest of the frame, in turn with any pong that Beast is writing.
+  Awaitable<std::size_t> finish_begun_message(ErrorCode& error) {
+    co_await stream_.async_write(asio::const_buffer(), into(error));
+    co_return std::exchange(begun_bytes_, 0);
+  }
+
   Awaitable<> close(websocket::close_reason reason) {
     if (std::exchange(is_closing_, true) || !stream_.is_open()) co_return;
     ErrorCode ignored;
@@ -179,6 +226,8 @@ class WebSocketStream : public Stream {
   websocket::stream<BeastAdapter, false> stream_;
   std::optional<HttpRequest> upgrade_;
   bool is_closing_ = false;
+  // `try_write` has begun a message of this many bytes, which `write_some` will be given again.
+  std::size_t begun_bytes_ = 0;
 };
 
 }  // namespace
