@@ -1,5 +1,7 @@
 #include "net/asio_runtime.hpp"
 
+#include <boost/asio/defer.hpp>
+#include <boost/asio/dispatch.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
 
@@ -16,37 +18,29 @@ using service::Task;
 
 class AsioStrand : public service::Strand {
  public:
-  explicit AsioStrand(Executor executor) : executor_(std::move(executor)) {}
+  // If the tasks may be long, `pool` is the pool that must watch them.
+  AsioStrand(Executor executor, ThreadPool* pool) : executor_(std::move(executor)), pool_(pool) {}
 
-  void post(Task task) override { asio::post(executor_, std::move(task)); }
+  void post(Task task) override { asio::post(executor_, Job{std::move(task), pool_}); }
+  void defer(Task task) override { asio::defer(executor_, Job{std::move(task), pool_}); }
+  void dispatch(Task task) override { asio::dispatch(executor_, Job{std::move(task), pool_}); }
 
   void post_after(Milliseconds delay, Task task) override {
     auto timer = std::make_shared<asio::steady_timer>(executor_, std::chrono::milliseconds(delay));
     timer->async_wait(
-        [timer, task = std::move(task)](const boost::system::error_code&) { task(); });
-  }
-
- protected:
-  const Executor executor_;
-};
-
-// A strand whose tasks may be long, so that the pool must watch them.
-class WatchedStrand : public AsioStrand {
- public:
-  WatchedStrand(Executor executor, ThreadPool& pool)
-      : AsioStrand(std::move(executor)), pool_(pool) {}
-
-  void post(Task task) override {
-    asio::post(executor_, [&pool = pool_, task = std::move(task)] { pool.run_watched(task); });
-  }
-
-  void post_after(Milliseconds delay, Task task) override {
-    AsioStrand::post_after(delay,
-                           [&pool = pool_, task = std::move(task)] { pool.run_watched(task); });
+        [timer, job = Job{std::move(task), pool_}](const boost::system::error_code&) { job(); });
   }
 
  private:
-  ThreadPool& pool_;
+  struct Job {
+    Task task;
+    ThreadPool* pool;
+
+    void operator()() const { pool == nullptr ? task() : pool->run_watched(task); }
+  };
+
+  const Executor executor_;
+  ThreadPool* const pool_;
 };
 
 template <typename Clock>
@@ -59,7 +53,7 @@ Milliseconds read_clock() {
 }  // namespace
 
 std::shared_ptr<service::Strand> as_strand(Executor executor) {
-  return std::make_shared<AsioStrand>(std::move(executor));
+  return std::make_shared<AsioStrand>(std::move(executor), nullptr);
 }
 
 AsioRuntime::AsioRuntime()
@@ -103,7 +97,7 @@ std::uint64_t AsioRuntime::random() {
 }
 
 std::shared_ptr<service::Strand> AsioRuntime::make_strand() {
-  return std::make_shared<WatchedStrand>(asio::make_strand(network_), pool_);
+  return std::make_shared<AsioStrand>(asio::make_strand(network_), &pool_);
 }
 
 void AsioRuntime::post_long(Task task) { asio::post(long_, std::move(task)); }

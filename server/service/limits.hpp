@@ -49,6 +49,8 @@ struct Limits : codec::Limits {
 
   // A watcher is woken for a table's updates at most once in this time.
   Milliseconds watch_milliseconds = 0;
+  // The server starts at most one commit in this time.
+  Milliseconds commit_milliseconds = 0;
   Milliseconds hello_milliseconds = 10'000;
   Milliseconds silence_milliseconds = 60'000;
   Milliseconds write_milliseconds = 30'000;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <utility>
 
 #include "base/units.hpp"
 
@@ -11,13 +12,20 @@ namespace baize::service {
 using Task = std::function<void()>;
 
 // A strand runs its tasks one at a time, in the order posted, and never inside `post`. The tasks
-// may run on different threads, but what only they use needs no lock. Any thread may post.
+// may run on different threads, but what only they use needs no lock. Any thread may call it.
 class Strand {
  public:
   virtual ~Strand() = default;
 
   virtual void post(Task task) = 0;
   virtual void post_after(Milliseconds delay, Task task) = 0;
+
+  // Waking another thread costs more than a bet does. These two do what `post` does, but may use
+  // the calling thread. `defer` may hold the strand up until the caller's own task has ended, so
+  // that task must be short. `dispatch` may run the task before it returns, so that one must be
+  // short.
+  virtual void defer(Task task) { post(std::move(task)); }
+  virtual void dispatch(Task task) { post(std::move(task)); }
 };
 
 // Gives the service its time, its random numbers and its threads. The server has real ones, and the

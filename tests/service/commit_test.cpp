@@ -80,6 +80,20 @@ TEST_F(Commits, WritesThatWaitTogetherShareACommitAndFailApart) {
   EXPECT_EQ(outcomes, "a-b+");
 }
 
+TEST_F(Commits, WithAnIntervalTheFirstWriteGoesAtOnceAndLaterOnesGather) {
+  service::GroupCommitter paced(runtime_, store_, observer_, 5);
+  int durable = 0;
+  for (const char* name : {"a", "b", "c"}) {
+    paced.commit({name, 0, {"entry"}, {}, 0},
+                 [&durable](bool is_durable) { durable += is_durable; });
+    runtime_.pass(1);
+    EXPECT_EQ(durable, 1);
+  }
+  runtime_.pass(2);
+  EXPECT_EQ(durable, 3);
+  EXPECT_EQ(commits_, 2);
+}
+
 TEST_F(Commits, AQueryAloneIsAnsweredWithNoCommit) {
   answer("get_summary {}");
   pipeline_.flush();

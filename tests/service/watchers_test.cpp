@@ -21,7 +21,8 @@ class Waking : public testing::Test {
   }
 
   // Counts the watchers that have been woken exactly this often.
-  std::ptrdiff_t woken(int times) const {
+  std::ptrdiff_t woken(int times) {
+    runtime_.settle();
     return std::ranges::count(channels_, times, [](const auto& channel) { return channel->wakes; });
   }
 
@@ -35,8 +36,15 @@ class Waking : public testing::Test {
 TEST_F(Waking, AFewWatchersAreWokenAtOnce) {
   subscribe(10);
   watchers_.notify();
+  EXPECT_EQ(woken(1), 10);
   watchers_.notify();
   EXPECT_EQ(woken(2), 10);
+}
+
+TEST_F(Waking, TurnsDoNotPileUpOnABusyServer) {
+  subscribe(10);
+  for (int count = 0; count < 5; ++count) watchers_.notify();
+  EXPECT_EQ(woken(1), 10);
 }
 
 TEST_F(Waking, ManyWatchersAreWokenInTurnAndOnceForSeveralUpdates) {

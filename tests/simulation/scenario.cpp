@@ -19,6 +19,7 @@ Scenario::Scenario(Random& random) {
   maybe(limits.chips_per_table, 40, 80);
   maybe(limits.crowd, 8, 20);
   if (random.one_in(2)) maybe(limits.watch_milliseconds, 1, 60);
+  if (random.one_in(3)) maybe(limits.commit_milliseconds, 1, 10);
   maybe(limits.idle_milliseconds, 100, 400);
   maybe(limits.silence_milliseconds, 200, 500);
   maybe(limits.key_milliseconds, kShortKeyLife, kShortKeyLife);

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <google/protobuf/arena.h>
+#include <boost/container/flat_map.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 
 #include "baize/v1/baize.pb.h"
 #include "service/sessions/admission.hpp"
@@ -26,7 +26,8 @@ struct ReadRequests {
   Milliseconds steady_time;
   Observer::Moment since;
   // The batch for the empty name, which no table has, holds the requests to list tables.
-  std::unordered_map<std::string_view, RequestBatch> by_table{};
+  // Most reads are for one table, which then takes no allocation.
+  boost::container::small_flat_map<std::string_view, RequestBatch, 1> by_table{};
 };
 
 // Makes the refusal for a request that its subject's rate limit does not allow.

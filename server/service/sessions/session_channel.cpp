@@ -9,11 +9,12 @@ void SessionChannel::deliver(ReplyBatch replies) {
     const std::lock_guard lock(mutex_);
     replies_.push_back(std::move(replies));
   }
-  wake();
+  if (!is_waking_.exchange(true)) strand_->post([self = shared_from_this()] { self->hand_over(); });
 }
 
 void SessionChannel::wake() {
-  if (!is_waking_.exchange(true)) strand_->post([self = shared_from_this()] { self->hand_over(); });
+  if (is_waking_.exchange(true)) return;
+  strand_->dispatch([self = shared_from_this()] { self->hand_over(); });
 }
 
 v1::Refusal SessionChannel::why_cut_off() const {

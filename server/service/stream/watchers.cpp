@@ -1,7 +1,9 @@
 #include "service/stream/watchers.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
+#include <vector>
 
 namespace baize::service {
 namespace {
@@ -13,11 +15,23 @@ constexpr std::size_t kWatchersPerMillisecond = 48;
 constexpr Milliseconds kMaxCycle = 100;
 constexpr Milliseconds kSlice = 2;
 
+void wake_each(const std::vector<std::weak_ptr<Subscription>>& slice) {
+  for (const std::weak_ptr<Subscription>& entry : slice) {
+    std::shared_ptr<Subscriber> subscriber;
+    if (const auto subscription = entry.lock()) {
+      subscription->is_waking = false;
+      subscriber = subscription->subscriber.lock();
+    }
+    if (subscriber) subscriber->wake();
+  }
+}
+
 }  // namespace
 
 std::shared_ptr<Subscription> Watchers::subscribe(std::weak_ptr<Subscriber> subscriber) {
   if (subscriptions_.size() > 2 * last_count_) forget_departed();
-  auto subscription = std::make_shared<Subscription>(Subscription{std::move(subscriber)});
+  auto subscription = std::make_shared<Subscription>();
+  subscription->subscriber = std::move(subscriber);
   subscriptions_.push_back({subscription});
   return subscription;
 }
@@ -28,7 +42,8 @@ void Watchers::notify() {
 }
 
 void Watchers::wake_all() {
-  for (due_ = subscriptions_.size(); due_ != 0;) wake_first(runtime_.steady_time());
+  due_ = subscriptions_.size();
+  wake(due_, std::numeric_limits<Milliseconds>::max());
 }
 
 bool Watchers::empty() {
@@ -43,23 +58,30 @@ void Watchers::wake_some() {
     const std::size_t rate = std::max(kWatchersPerMillisecond, subscriptions_.size() / kMaxCycle);
     // A few that would be left over are not worth a turn of their own.
     const std::size_t slice = due_ <= rate * (kSlice + 1) ? due_ : rate * kSlice;
-    std::size_t woken = 0;
-    while (due_ != 0 && woken < slice && subscriptions_.front().not_before <= now)
-      woken += wake_first(now) ? 1 : 0;
-    next_turn_ = now + woken / rate;
+    next_turn_ = now + wake(slice, now) / rate;
   }
   if (due_ != 0) timer_.start(std::max({now, next_turn_, subscriptions_.front().not_before}) - now);
 }
 
-bool Watchers::wake_first(Milliseconds now) {
-  Entry first = std::move(subscriptions_.front());
-  subscriptions_.pop_front();
-  --due_;
-  const auto subscription = first.subscription.lock();
-  if (!subscription) return false;
-  subscriptions_.push_back({std::move(first.subscription), now + interval_});
-  if (const auto subscriber = subscription->subscriber.lock()) subscriber->wake();
-  return true;
+// One task wakes them all, which costs much less than a task for each. It is not on the table's
+// strand, so the table goes on with its requests while the watchers write.
+std::size_t Watchers::wake(std::size_t count, Milliseconds time) {
+  const Milliseconds not_before = runtime_.steady_time() + interval_;
+  std::vector<std::weak_ptr<Subscription>> slice;
+  slice.reserve(std::min(count, due_));
+  std::size_t woken = 0;
+  for (; due_ != 0 && woken < count && subscriptions_.front().not_before <= time; --due_) {
+    std::weak_ptr<Subscription> first = std::move(subscriptions_.front().subscription);
+    subscriptions_.pop_front();
+    const auto subscription = first.lock();
+    if (!subscription) continue;
+    // On a busy server its last turn may still be waiting, and then that one is enough.
+    if (!subscription->is_waking.exchange(true)) slice.push_back(first);
+    subscriptions_.push_back({std::move(first), not_before});
+    ++woken;
+  }
+  if (!slice.empty()) runtime_.make_strand()->post([all = std::move(slice)] { wake_each(all); });
+  return woken;
 }
 
 void Watchers::forget_departed() {

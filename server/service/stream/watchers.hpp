@@ -2,6 +2,7 @@
 
 #include <boost/container/deque.hpp>
 
+#include <atomic>
 #include <cstddef>
 #include <memory>
 
@@ -15,7 +16,8 @@ class Subscriber {
  public:
   virtual ~Subscriber() = default;
 
-  // Tells it that a history which it reads has grown or has been closed.
+  // Tells it that a history which it reads has grown or has been closed. It may do its
+  // reading and writing before it returns.
   virtual void wake() = 0;
 };
 
@@ -24,6 +26,8 @@ struct Subscription {
   // The pointer is weak, because a new subscription waits in its own subscriber's queue of replies,
   // which may never be read.
   std::weak_ptr<Subscriber> subscriber;
+  // This is set from when its turn has come until it is woken.
+  std::atomic<bool> is_waking = false;
 };
 
 // Wakes the watchers of one table in turn, at a pace that leaves time for the table's requests.
@@ -51,8 +55,9 @@ class Watchers {
   };
 
   void wake_some();
-  // Wakes the first watcher that is due, and gives false if that one has left.
-  bool wake_first(Milliseconds now);
+  // Wakes up to `count` of the watchers that are due and whose turn may come by `time`, and gives
+  // how many it woke.
+  std::size_t wake(std::size_t count, Milliseconds time);
   void forget_departed();
 
   Runtime& runtime_;

@@ -3,13 +3,13 @@
 // What passes between a session's strand and a table's: requests one way, and replies the other.
 
 #include <google/protobuf/arena.h>
+#include <boost/container/small_vector.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
 #include <string>
-#include <vector>
 
 #include "baize/v1/baize.pb.h"
 #include "records/queries.hpp"
@@ -105,7 +105,7 @@ struct RequestBatch {
   Observer::Moment since;
   // The arena owns the requests.
   std::shared_ptr<google::protobuf::Arena> arena;
-  std::vector<Item> items;
+  boost::container::small_vector<Item, 1> items;
   // This is set only on the way from a table to the DocumentReader.
   std::shared_ptr<const DeferredReply> deferred{};
 };

@@ -28,7 +28,7 @@ struct TablesContext {
         limits(its_limits),
         observer(its_observer),
         on_term(std::move(term_handler)),
-        committer(its_runtime, its_store, its_observer),
+        committer(its_runtime, its_store, its_observer, its_limits.commit_milliseconds),
         reader(its_runtime, its_store, its_limits, its_observer) {}
 
   Runtime& runtime;

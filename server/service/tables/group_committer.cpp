@@ -18,6 +18,13 @@ void GroupCommitter::commit(store::Write write, Done done) {
 }
 
 void GroupCommitter::flush() {
+  const Milliseconds now = runtime_.steady_time();
+  if (now < next_start_) {
+    runtime_.store_strand().post_after(next_start_ - now, [this] { flush(); });
+    return;
+  }
+  next_start_ = now + interval_;
+
   std::vector<store::Write> writes;
   std::vector<Done> waiting;
   {

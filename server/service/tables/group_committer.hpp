@@ -17,8 +17,10 @@ class GroupCommitter {
   // This is called on the store's strand. Unless the write is durable, its outcome is unknown.
   using Done = std::function<void(bool is_durable)>;
 
-  GroupCommitter(Runtime& runtime, store::Store& store, Observer& observer)
-      : runtime_(runtime), store_(store), observer_(observer) {}
+  // No commit starts within `interval` of the start of the one before.
+  GroupCommitter(Runtime& runtime, store::Store& store, Observer& observer,
+                 Milliseconds interval = 0)
+      : runtime_(runtime), store_(store), observer_(observer), interval_(interval) {}
 
   // Any thread may call it. A table may have only one write under way.
   void commit(store::Write write, Done done);
@@ -27,9 +29,11 @@ class GroupCommitter {
   void flush();
 
   Runtime& runtime_;
-  // This is used on the store's strand alone.
+  // These two are used on the store's strand alone. The second is on the steady clock.
   store::Store& store_;
+  Milliseconds next_start_ = 0;
   Observer& observer_;
+  const Milliseconds interval_;
   // The mutex guards the two lists below it, which have the same length.
   std::mutex mutex_;
   std::vector<store::Write> writes_;

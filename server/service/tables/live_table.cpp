@@ -65,7 +65,8 @@ void LiveTable::post_after(Milliseconds delay, Task task) {
 
 void LiveTable::submit(RequestBatch batch) {
   if (!queue_.add(std::move(batch))) return;
-  post([this] {
+  // The registry keeps the table alive until this call returns.
+  strand_->defer([this, self = shared_from_this()] {
     idle_timer_.touch();
     advance();
   });

@@ -1,5 +1,6 @@
 #include "service/tables/pending_replies.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "baize/wire/framing.hpp"
@@ -23,8 +24,14 @@ void refuse_watch(WatchEvent& event, const v1::Refusal& refusal) {
 void PendingReplies::add(const QueuedRequest& request, const v1::ServerMessage& reply,
                          WatchStart start) {
   const auto& [batch, item] = request;
-  if (batches_.empty() || batches_.back().to != batch.from || batches_.back().replies.event)
+  if (batches_.empty() || batches_.back().to != batch.from || batches_.back().replies.event) {
     batches_.push_back({batch.from, {{}, 0, {}, nullptr, batch.since}});
+    // The replies to the rest of the batch usually follow, and that to a bet is this small.
+    constexpr std::size_t kReplyBytes = 32;
+    constexpr std::size_t kMaxReserved = 32;
+    batches_.back().replies.frames.reserve(kReplyBytes *
+                                           std::min(batch.items.size(), kMaxReserved));
+  }
   ReplyBatch& replies = batches_.back().replies;
 
   const Route route = kind_of(*item.request).route;

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <boost/container/deque.hpp>
+
 #include <cstddef>
 #include <cstdint>
-#include <deque>
 #include <list>
 #include <mutex>
 #include <unordered_map>
@@ -71,8 +72,9 @@ class RequestQueue {
   // The rest are used on the table's strand alone. Only lanes with requests are kept, by their
   // budget, which is null for the dealers' lane.
   std::unordered_map<const TokenBucket*, Lane> lanes_;
-  // Each lane but the dealers' is in just one of the next four.
-  std::deque<Lane*> turns_;
+  // Each lane but the dealers' is in just one of the next four. Unlike the standard deque, this one
+  // takes no memory until it is used.
+  boost::container::deque<Lane*> turns_;
   Lane* chosen_ = nullptr;
   // The lane that was served last joins `turns_` only at the next choice, so it comes behind those
   // that have arrived during its turn.

@@ -8,6 +8,18 @@
 #include "service/tables/fair_share.hpp"
 
 namespace baize::service {
+namespace {
+
+// This spares a usual batch from growing its buffers again and again. They go with its commit.
+void reserve_for_bets(CommitBatch& batch) {
+  constexpr std::size_t kBets = 16;
+  constexpr std::size_t kEntryBytes = 128;
+  batch.entries.reserve(kBets * kEntryBytes);
+  batch.updates.bytes.reserve(kBets * kEntryBytes / 2);
+  batch.updates.updates.reserve(kBets);
+}
+
+}  // namespace
 
 // The messages that one request can give.
 struct Responder::Messages {
@@ -69,6 +81,7 @@ void Responder::catch_up(Milliseconds now, CommitBatch& batch) {
 
 void Responder::add_change(const Messages& messages, CommitBatch& batch) {
   const Outcome& outcome = messages.outcome;
+  if (batch.entries.empty()) reserve_for_bets(batch);
   messages.record.AppendToString(&batch.entries);
   batch.creates_or_deletes |= outcome.entry.life() != 0 || outcome.entry.deleted();
   publisher_.add(*outcome.update, outcome.reply.epoch(), outcome.entry.deleted(), batch.updates);
