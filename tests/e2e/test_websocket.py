@@ -81,6 +81,25 @@ def test_a_large_change_goes_up_and_comes_down(start_server, tmp_path, secure):
         assert web.message().update.dropped[0].id == 10_001
 
 
+@pytest.mark.parametrize("secure", [False, True])
+def test_a_write_that_fills_the_socket_is_finished_before_any_pong(start_server, tmp_path, secure):
+    pair = Pair(tmp_path, "pair")
+    server = start_server(*pair.options * secure, "--max-note-bytes", 60_000,
+                          "--max-history-bytes", 100_000_000)
+    # A frame states a short length and a long one in different ways. The notes fill the socket.
+    notes = [bytes([number]) * [1, 500, 60_000][number % 3] for number in range(256)] * 2
+    with Socket(server, secure and str(pair.certificate)) as web, \
+            Link(server.address, secure and pair.trust) as tcp:
+        tcp.greet().call(table="t", create_table={})
+        web.greet().call(table="t", watch={})
+        assert web.message().HasField("snapshot") and web.message().HasField("caught_up")
+        for note in notes:
+            tcp.call(table="t", change={}, note=note)
+            web.web.ping()
+        assert [web.message().update.note for _ in notes] == notes
+        assert web.call(ping={}).HasField("pong")
+
+
 def test_frames_may_share_and_straddle_messages(server):
     data = HELLO + request(2, ping={}) + request(3, ping={})
     with Socket(server) as web:

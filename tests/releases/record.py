@@ -12,7 +12,8 @@ from pathlib import Path
 import interface
 import libraries
 import output
-import record_scenes  # noqa: F401 (importing a file of scenes adds them to SCENES)
+import pack_scenes  # noqa: F401 (importing a file of scenes adds them to SCENES)
+import record_scenes  # noqa: F401
 import rule_scenes  # noqa: F401
 import scenes  # noqa: F401
 from harness import program

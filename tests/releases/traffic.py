@@ -24,7 +24,7 @@ from harness import PATIENCE, Postgres, Server
 SECRET = "this secret signed the recorded tokens, and it guards nothing else"
 # September 2020, in milliseconds. A smaller time is in the wrong unit, and is left to differ.
 EARLIEST_TIME = 1_600_000_000_000
-TIME_FIELDS = {"time", "deadline", "opened_at", "sealed_at", "announced_at", "kept_until"}
+TIME_FIELDS = {"time", "times", "deadline", "opened_at", "sealed_at", "announced_at", "kept_until"}
 
 
 def frame(body):

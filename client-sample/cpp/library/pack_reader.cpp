@@ -45,6 +45,21 @@ bool has_its_texts(const v1::Pack& pack) {
   return std::ranges::all_of(pack.owners(), is_there) && std::ranges::all_of(pack.tags(), is_there);
 }
 
+bool has_numbers_in_range(const v1::Pack& pack) {
+  constexpr std::uint64_t kEnd = std::uint64_t{1} << 53U;
+  const auto fits = [](std::uint64_t first, int count) {
+    return first <= kEnd - static_cast<std::uint64_t>(count);
+  };
+  // A time below 0 wraps round to one that is far too large.
+  std::uint64_t time = 0;
+  for (const std::int64_t step : pack.times()) {
+    time += static_cast<std::uint64_t>(step);
+    if (time >= kEnd) return false;
+  }
+  return fits(pack.sequence(), pack.times_size()) && fits(pack.first_id(), pack.xs_size()) &&
+         fits(pack.first_z(), pack.xs_size());
+}
+
 // The lengths must have been checked.
 bool has_possible_ages(const v1::Pack& pack) {
   std::uint64_t last_id = pack.first_id() - 1;
@@ -70,7 +85,7 @@ bool has_possible_ages(const v1::Pack& pack) {
 PackReader::PackReader(const v1::Pack& pack)
     : pack_(pack),
       is_malformed_(!has_matching_lengths(pack) || !has_its_texts(pack) ||
-                    !has_possible_ages(pack)) {}
+                    !has_numbers_in_range(pack) || !has_possible_ages(pack)) {}
 
 void PackReader::read(v1::Update& update) {
   const int row = updates_++;

@@ -20,6 +20,7 @@ SWEEP_SECONDS = 0.05
 # A side reports the last of its runs. The one before warms up the server and its clients.
 RUNS = 2
 COLYSEUS_PATCH_MILLISECONDS = 50
+COMMIT_MILLISECONDS = 4
 # Every watcher must get this share of the bytes of the one that got the most. The same updates can
 # be divided into packs in different ways, so their size varies more.
 LEAST_SHARE = 0.99
@@ -31,6 +32,7 @@ BYTES = "bytes a drop"
 
 BAIZE = "Baize"
 PACED = f"Baize at {COLYSEUS_PATCH_MILLISECONDS} ms"
+SPACED = f"{PACED}, commits at {COMMIT_MILLISECONDS} ms"
 PLAIN = "Baize without packs"
 COLYSEUS = "Colyseus"
 
@@ -116,10 +118,11 @@ class Hall:
 
 
 def on_baize(load: Load = Load(), store: str = "sqlite", packs: bool = True,
-             watch_milliseconds: int = 0) -> Figures:
+             watch_milliseconds: int = 0, commit_milliseconds: int = 0) -> Figures:
     """`packs` is for the watchers that only drain. The timed ones do as their library does."""
     rig.allow_sockets(load.watchers)
-    pace = ["--watch-milliseconds", watch_milliseconds] if watch_milliseconds else []
+    pace = ["--watch-milliseconds", watch_milliseconds,
+            "--commit-milliseconds", commit_milliseconds]
     with rig.Baize(store, *pace) as baize, contextlib.ExitStack() as stack:
         baize("create", "hall")
         stack.callback(baize, "delete", "hall")
@@ -162,10 +165,14 @@ def compare() -> None:
         COLYSEUS: lambda: on_colyseus(load),
         PACED: lambda: on_baize(load, options.store,
                                 watch_milliseconds=COLYSEUS_PATCH_MILLISECONDS),
+        SPACED: lambda: on_baize(load, options.store,
+                                 watch_milliseconds=COLYSEUS_PATCH_MILLISECONDS,
+                                 commit_milliseconds=COMMIT_MILLISECONDS),
         PLAIN: lambda: on_baize(load, options.store, packs=False)})
     figures.print_table(results)
     for figure, side, most in ((BYTES, BAIZE, 0.6), (CORES, BAIZE, 1.0), (P99, BAIZE, 0.4),
-                               (CORES, PACED, 0.6), (P99, PACED, 0.8)):
+                               (CORES, PACED, 0.6), (P99, PACED, 0.8),
+                               (CORES, SPACED, 0.6), (P99, SPACED, 0.8)):
         figures.judge(f"{figure}, {side} / {COLYSEUS}",
                       figures.ratio(results, figure, side, COLYSEUS), most=most)
 
