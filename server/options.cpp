@@ -263,9 +263,9 @@ void declare_limits(CLI::App& app, net::ServerOptions& server) {
             "Snapshots of a table that are being sent", 2);
   add.count("--max-laps", limits.laps, "Times in a row that a watcher may fall off the history");
   add.count("--watch-milliseconds", limits.watch_milliseconds,
-            "The least time between two writes of a table's updates to a watcher", 0, 10'000);
+            "The least time between two turns of a table's watcher", 0, 10'000);
   add.count("--commit-milliseconds", limits.commit_milliseconds,
-            "The least time between the starts of two commits", 0, 100);
+            "The least time between the starts of two commits", 0, 50);
   add.seconds("--hello-seconds", limits.hello_milliseconds, "Wait for a hello or an HTTP request");
   add.seconds("--silence-seconds", limits.silence_milliseconds, "Wait for any request");
   add.seconds("--write-seconds", limits.write_milliseconds,

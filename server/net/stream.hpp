@@ -44,8 +44,9 @@ class Stream {
   virtual Awaitable<> handshake(ErrorCode& error) = 0;
   virtual Awaitable<std::size_t> read_some(asio::mutable_buffer buffer, ErrorCode& error) = 0;
   virtual Awaitable<std::size_t> write_some(asio::const_buffer buffer, ErrorCode& error) = 0;
-  // Writes what it can without waiting, which may be nothing. `write_some` must be given the rest,
-  // and reports any error.
+  // Writes what it can without waiting, and gives how much of the buffer is done with. The stream
+  // may have begun on the rest, so `write_some` must be given exactly that next. It reports any
+  // error.
   virtual std::size_t try_write(asio::const_buffer buffer) = 0;
   // Tells the other end that nothing more will be written.
   virtual Awaitable<> finish() = 0;

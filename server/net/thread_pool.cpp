@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 #include <boost/asio/executor_work_guard.hpp>
+#include <boost/asio/post.hpp>
 
 #include <algorithm>
 #include <chrono>
@@ -62,6 +63,8 @@ void ThreadPool::add_worker(bool is_spare) {
         current_ = &worker;
         if (!is_spare) context_.run();
         while (!worker.should_end && !context_.stopped()) context_.run_one_for(kSpareWait);
+        // Its last task may have deferred another, for which no thread has been woken.
+        boost::asio::post(context_, [] {});
         worker.has_ended = true;
       });
 }

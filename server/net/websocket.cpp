@@ -13,6 +13,7 @@
 #include <string_view>
 #include <utility>
 
+#include "base/assert.hpp"
 #include "service/limits.hpp"
 
 namespace baize::net {
@@ -129,8 +130,9 @@ class BeastAdapter {
     Transfer transfer;
     while (!unsent_.empty() && !transfer.error) {
       const std::size_t count = co_await inner_->write_some(asio::buffer(unsent_), transfer.error);
-      unsent_ = unsent_.substr(count);
+      unsent_.erase(0, count);
     }
+    unsent_.shrink_to_fit();
     if (transfer.error) co_return transfer;
     transfer.bytes = co_await inner_->write_some(asio::buffer(bytes), transfer.error);
     is_writing_ = transfer.bytes != bytes.size();
@@ -192,6 +194,7 @@ class WebSocketStream : public Stream {
 
   Awaitable<std::size_t> write_some(asio::const_buffer buffer, ErrorCode& error) override {
     if (begun_bytes_ == 0) return stream_.async_write(buffer, into(error));
+    BAIZE_ASSERT(buffer.size() == begun_bytes_);
     return finish_begun_message(error);
   }
 

@@ -83,7 +83,7 @@ TEST_F(Commits, WritesThatWaitTogetherShareACommitAndFailApart) {
 TEST_F(Commits, WithAnIntervalTheFirstWriteGoesAtOnceAndLaterOnesGather) {
   service::GroupCommitter paced(runtime_, store_, observer_, 5);
   int durable = 0;
-  for (const char* name : {"a", "b", "c"}) {
+  for (const char* name : {"a", "b", "t"}) {
     paced.commit({name, 0, {"entry"}, {}, 0},
                  [&durable](bool is_durable) { durable += is_durable; });
     runtime_.pass(1);

@@ -16,7 +16,8 @@ namespace baize::store {
 namespace {
 
 const Records kOld{"old", std::string(9'000, 'o')};
-const Records kNew{"new", std::string(9'000, 'n')};
+// Committing these takes several writes, though the store joins many pages in each.
+const Records kNew{"new", std::string(300'000, 'n')};
 
 // Tables a and b, which hold the old records.
 struct Rig {

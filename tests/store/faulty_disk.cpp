@@ -105,8 +105,13 @@ class FaultyDisk::Parts {
     const bool failed = fails(Fault::kWrite, Fault::kFull);
     if (failed && fault == Fault::kHalt) return SQLITE_IOERR_WRITE;
     if (failed) size /= 2;
-    images[opened.name].unsynced.push_back(
-        {static_cast<std::size_t>(offset), std::string(bytes, bytes + size)});
+    // A power cut can keep any pieces of a large write.
+    constexpr int kPieceBytes = 4'096;
+    for (int start = 0; start < size; start += kPieceBytes) {
+      images[opened.name].unsynced.push_back(
+          {static_cast<std::size_t>(offset + start),
+           std::string(bytes + start, bytes + std::min(size, start + kPieceBytes))});
+    }
     const int code = opened.real->xWrite(file, bytes, size, offset);
     if (!failed) return code;
     return fault == Fault::kFull ? SQLITE_FULL : SQLITE_IOERR_WRITE;

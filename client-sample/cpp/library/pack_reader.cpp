@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <string>
 
 namespace baize::client {
 namespace {
@@ -9,6 +10,7 @@ namespace {
 using google::protobuf::RepeatedField;
 
 constexpr double kStepsPerUnit = 10'000;
+constexpr std::size_t kMaxTextBytes = 256;
 
 // Gives a row of a short column.
 template <typename Number>
@@ -42,7 +44,10 @@ bool has_its_texts(const v1::Pack& pack) {
   const auto is_there = [&pack](std::uint32_t number) {
     return number <= static_cast<std::uint32_t>(pack.texts_size());
   };
-  return std::ranges::all_of(pack.owners(), is_there) && std::ranges::all_of(pack.tags(), is_there);
+  // Each chip gets a copy of its texts, so a long one could fill the memory.
+  const auto is_short = [](const std::string& text) { return text.size() <= kMaxTextBytes; };
+  return std::ranges::all_of(pack.owners(), is_there) &&
+         std::ranges::all_of(pack.tags(), is_there) && std::ranges::all_of(pack.texts(), is_short);
 }
 
 bool has_numbers_in_range(const v1::Pack& pack) {

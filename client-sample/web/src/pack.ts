@@ -1,8 +1,10 @@
 // Checks a Pack and reads its columns as updates, as "Packs" in docs/protocol.md describes.
 
 import type { Burial, Chip, Pack, Update, ZoneContact } from "./protocol.js";
+import { encodeText } from "./wire.js";
 
 const STEPS_PER_UNIT = 10_000;
+const MOST_TEXT_BYTES = 256;
 
 /**
  * Whether `unpack` can read the pack. Each loop here runs over the entries of a column, and never up
@@ -69,7 +71,10 @@ function countsAddUp(pack: Pack): boolean {
 
 function textsExist({ owners, tags, texts }: Pack): boolean {
   const exists = (number: number) => number <= texts.length;
-  return owners.every(exists) && tags.every(exists);
+  // A unit of UTF-16 takes at most three bytes in UTF-8, so few texts need to be encoded.
+  const isShort = (text: string) =>
+    3 * text.length <= MOST_TEXT_BYTES || encodeText(text).length <= MOST_TEXT_BYTES;
+  return owners.every(exists) && tags.every(exists) && texts.every(isShort);
 }
 
 // The decoder refuses an integer that a JavaScript number cannot hold. Counting on from one that it

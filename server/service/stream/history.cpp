@@ -74,9 +74,23 @@ History::Status History::read(std::uint64_t& cursor, bool takes_packs, std::stri
       large = {chunk.bytes(), *chunk.bytes()};
       return Status::kBehind;
     }
-    out += takes_packs ? chunk.packs_after(after, table_) : chunk.updates_after(after, table_);
+    out += takes_packs && chunk.has_rows() ? packs_after(after, chunk)
+                                           : chunk.updates_after(after, table_);
   }
   return at_end_;
+}
+
+std::string_view History::packs_after(std::uint64_t cursor, HistoryChunk& chunk) const {
+  // Watchers are woken in a fixed order, so those with the same cursor come one after another. A
+  // few packs are therefore enough for all threads.
+  constexpr std::size_t kKeptPacks = 4;
+  if (cursor + 1 == chunk.first_sequence()) return chunk.all_packs(table_);
+  for (const Packs& packs : latest_packs_) {
+    if (packs.cursor == cursor && packs.last == chunk.last_sequence()) return packs.frames;
+  }
+  if (latest_packs_.size() == kKeptPacks) latest_packs_.erase(latest_packs_.begin());
+  latest_packs_.push_back({cursor, chunk.last_sequence(), chunk.packs_after(cursor, table_)});
+  return latest_packs_.back().frames;
 }
 
 bool History::can_resume(std::uint64_t sequence, std::optional<std::uint32_t> checksum) const {

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "service/limits.hpp"
 #include "service/stream/history_chunk.hpp"
@@ -61,6 +62,14 @@ class History {
   std::uint64_t last_sequence() const;
 
  private:
+  // These frames hold the updates after `cursor`, through `last`.
+  struct Packs {
+    std::uint64_t cursor;
+    std::uint64_t last;
+    std::string frames;
+  };
+
+  std::string_view packs_after(std::uint64_t cursor, HistoryChunk& chunk) const;
   bool fits_last_chunk(const codec::EncodedUpdate& update) const;
   std::deque<HistoryChunk>::iterator chunk_of(std::uint64_t sequence) const;
 
@@ -72,8 +81,9 @@ class History {
 
   // The mutex guards all the members below it.
   mutable std::mutex mutex_;
-  // Reading changes only what the chunks keep for the next reader.
+  // Reading changes only what these two keep for the next reader.
   mutable std::deque<HistoryChunk> chunks_;
+  mutable std::vector<Packs> latest_packs_;
   std::size_t bytes_ = 0;
   // This is the update before the oldest one that is kept.
   std::uint64_t base_;

@@ -3,13 +3,6 @@
 #include "codec/row_messages.hpp"
 
 namespace baize::service {
-namespace {
-
-// Watchers are woken in a fixed order, so those with the same cursor come one after another. A few
-// packs are therefore enough for all threads.
-constexpr std::size_t kKeptPacks = 3;
-
-}  // namespace
 
 void HistoryChunk::append(std::string_view bytes, const codec::EncodedUpdate& update) {
   const bool is_row = update.form == codec::EncodedUpdate::Form::kRow;
@@ -17,7 +10,7 @@ void HistoryChunk::append(std::string_view bytes, const codec::EncodedUpdate& up
   entries_.push_back({static_cast<std::uint32_t>(bytes_->size()), is_row, update.checksum});
   frame_bytes_ += update.frame_bytes;
   has_rows_ |= is_row;
-  packs_.clear();
+  all_packs_.clear();
 }
 
 void HistoryChunk::shrink() {
@@ -34,6 +27,7 @@ std::string_view HistoryChunk::bytes_of(std::size_t first, std::size_t end) cons
 std::string_view HistoryChunk::updates_after(std::uint64_t cursor, const std::string& table) {
   const std::size_t first = cursor + 1 - first_sequence_;
   if (!has_rows_) return bytes_of(first, entries_.size());
+  const bool is_first_reading = frame_starts_.empty();
   for (std::size_t index = frame_starts_.size(); index < entries_.size(); ++index) {
     frame_starts_.push_back(static_cast<std::uint32_t>(frames_.size()));
     if (entries_[index].is_row) {
@@ -42,18 +36,18 @@ std::string_view HistoryChunk::updates_after(std::uint64_t cursor, const std::st
       frames_ += bytes_of(index, index + 1);
     }
   }
+  // A chunk that was read in one go may never be added to again.
+  if (is_first_reading) frames_.shrink_to_fit();
   return std::string_view(frames_).substr(frame_starts_[first]);
 }
 
-std::string_view HistoryChunk::packs_after(std::uint64_t cursor, const std::string& table) {
-  if (!has_rows_) return updates_after(cursor, table);
-  for (const Packs& packs : packs_) {
-    if (packs.cursor == cursor) return packs.frames;
-  }
-  if (packs_.size() == kKeptPacks) packs_.erase(packs_.begin());
-  packs_.push_back({cursor, {}});
-  std::string& frames = packs_.back().frames;
+std::string_view HistoryChunk::all_packs(const std::string& table) {
+  if (all_packs_.empty()) all_packs_ = packs_after(first_sequence_ - 1, table);
+  return all_packs_;
+}
 
+std::string HistoryChunk::packs_after(std::uint64_t cursor, const std::string& table) const {
+  std::string frames;
   // Each run of rows makes a pack, and the frames between them go as they are.
   for (std::size_t first = cursor + 1 - first_sequence_; first < entries_.size();) {
     std::size_t end = first + 1;

@@ -22,10 +22,11 @@ class HistoryChunk {
   // Frees the room that was kept for more updates.
   void shrink();
 
-  // These two give the messages for the updates after `cursor`, as frames. The first gives each
-  // update alone. A result holds until the next call of a method that is not const.
+  // These three give frames for updates up to the chunk's end, and a view of them holds until the
+  // chunk is next used. The first gives each update alone, and the others use packs.
   std::string_view updates_after(std::uint64_t cursor, const std::string& table);
-  std::string_view packs_after(std::uint64_t cursor, const std::string& table);
+  std::string_view all_packs(const std::string& table);
+  std::string packs_after(std::uint64_t cursor, const std::string& table) const;
   // If the chunk has no rows, these are its frames.
   const std::shared_ptr<std::string>& bytes() const { return bytes_; }
 
@@ -49,10 +50,6 @@ class HistoryChunk {
     std::uint32_t is_row : 1;
     std::uint32_t checksum;
   };
-  struct Packs {
-    std::uint64_t cursor;
-    std::string frames;
-  };
 
   // Gives the bytes of the entries from `first` up to `end`.
   std::string_view bytes_of(std::size_t first, std::size_t end) const;
@@ -66,8 +63,8 @@ class HistoryChunk {
   // These are the frames of as many entries as have been asked for, and where each starts.
   std::string frames_;
   std::vector<std::uint32_t> frame_starts_;
-  // These were made last, and reach to the chunk's present end.
-  std::vector<Packs> packs_;
+  // This is empty until `all_packs` is called.
+  std::string all_packs_;
 };
 
 }  // namespace baize::service

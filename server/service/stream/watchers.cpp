@@ -42,8 +42,8 @@ void Watchers::notify() {
 }
 
 void Watchers::wake_all() {
-  due_ = subscriptions_.size();
-  wake(due_, std::numeric_limits<Milliseconds>::max());
+  for (due_ = subscriptions_.size(); due_ != 0;)
+    wake(kWatchersPerMillisecond * kSlice, std::numeric_limits<Milliseconds>::max());
 }
 
 bool Watchers::empty() {

@@ -29,7 +29,7 @@ struct LogFile : sqlite3_file {
   static LogFile& of(sqlite3_file* file) { return *static_cast<LogFile*>(file); }
   sqlite3_file* real() { return reinterpret_cast<sqlite3_file*>(this + 1); }
 
-  // If this fails, the bytes are dropped, and SQLite rolls back the transaction that wrote them.
+  // If this fails, the bytes are dropped, and the transaction that wrote them is rolled back.
   int flush() {
     if (size == 0) return SQLITE_OK;
     const auto bytes = static_cast<int>(std::exchange(size, 0));
@@ -104,7 +104,14 @@ struct BufferedLogVfs::Parts : sqlite3_vfs {
 
   static int open(sqlite3_vfs* vfs, const char* path, sqlite3_file* file, int flags, int* given) {
     sqlite3_vfs* real = static_cast<Parts*>(vfs)->real;
-    if ((flags & SQLITE_OPEN_WAL) == 0) return real->xOpen(real, path, file, flags, given);
+    if ((flags & SQLITE_OPEN_WAL) == 0) {
+      const int code = real->xOpen(real, path, file, flags, given);
+      // This is SQLite's default. Without it, a commit goes on writing after its sync.
+      int is_on = 1;
+      if (code == SQLITE_OK)
+        file->pMethods->xFileControl(file, SQLITE_FCNTL_POWERSAFE_OVERWRITE, &is_on);
+      return code;
+    }
     auto* log = new (file) LogFile();
     const int code = real->xOpen(real, path, log->real(), flags, given);
     // SQLite closes a file exactly if it has methods, even if it failed to open.

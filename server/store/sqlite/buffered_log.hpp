@@ -9,8 +9,9 @@ namespace baize::store::sqlite {
 // large ones. It leaves everything else to the default VFS.
 //
 // A write waits in memory only until the log is next synced, read, measured, cut or closed, and
-// that call reports its failure. Other connections look at a commit's pages only after its sync. So
-// the connection that uses this must have `synchronous` at FULL if it writes to a log.
+// that call reports its failure. That is safe for a connection which is the file's only writer, has
+// `synchronous` at FULL, and rolls back after any error. Other connections then look at a commit's
+// pages only after its sync.
 class BufferedLogVfs {
  public:
   BufferedLogVfs();
