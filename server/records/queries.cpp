@@ -69,6 +69,10 @@ std::uint64_t find_seal(const Query& query, const Field& root) {
 
   const bool may_come =
       round >= span.last_round() && is_under_way(query.state, span.base() + span.last_round());
+  if (head && !may_come) {
+    refuse(v1::CODE_SEAL_NOT_FOUND, "round " + std::to_string(round) + " ended with no seal",
+           root.child("round"));
+  }
   refuse(v1::CODE_SEAL_NOT_FOUND,
          "round " + std::to_string(round) +
              (may_come ? " has not been sealed yet"

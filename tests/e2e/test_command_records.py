@@ -77,13 +77,15 @@ def test_rounds_come_newest_first(game):
 
 def test_the_export_has_every_round_oldest_first(game):
     assert game("bets", "r", "--format", "csv").startswith(
-        "round,sequence,time,subject,key,zone,owner,count,value,epoch,counter,carried\n")
+        "round,sequence,time,subject,key,zone,owner,count,value,epoch,counter,carried,after_seal\n")
     assert pick(game.csv("bets", "r"), "round", "owner", "count", "value", "carried") == [
         ("1", "ann", "1", "5", "false"), ("1", "bob", "2", "40", "false"),
         ("1", "bob", "-2", "-40", "false"),
         ("2", "ann", "1", "5", "true"), ("2", "bob", "1", "7", "false"),
         ("2", "ann", "-1", "-5", "false"), ("2", "bob", "-1", "-7", "false"),
         ("3", "ann", "1", "1", "false")]
+    assert pick([row for row in game.json("bets", "r") if row["after_seal"]],
+                "round", "value") == [(1, -40)]
 
 
 def test_bets_keep_to_a_round_an_owner_or_a_key(game):

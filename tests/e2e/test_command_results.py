@@ -11,7 +11,7 @@ def outcome(fields):
 
 
 def test_a_sealed_round_takes_one_result(baize):
-    assert "run `baize seal` first" in baize.error(1, "announce", "t", "dragon")
+    assert "seal it first with `baize seal`" in baize.error(1, "announce", "t", "dragon")
     baize("seal", "t")
     assert baize("announce", "t", "dragon") == 'Announced "dragon" for round 1.\n'
     assert baize("announce", "t", "dragon", "--round", 1, "--format", "csv").startswith(

@@ -31,9 +31,9 @@ std::string_view advice_for(v1::Code code) {
     case v1::CODE_FORBIDDEN:
       return "; `baize token` signs another";
     case v1::CODE_ALLOWANCES_OFF:
-      return R"(; give `baize set` a layout with "allowances": true)";
+      return R"(; add "allowances": true to its whole layout and give that to `baize set`)";
     case v1::CODE_NOT_SEALED:
-      return "; run `baize seal` first";
+      return " with `baize seal`";
     case v1::CODE_RECORD_NOT_FOUND:
       return "; `baize rounds` lists what is on record";
     default:

@@ -44,7 +44,8 @@ def parse_arguments() -> argparse.Namespace:
     commands = parser.add_subparsers(dest="command", required=True)
 
     run = commands.add_parser("run", help="create the table if it is missing, and deal")
-    run.add_argument("urls", nargs="*", default=[LOCAL_URL], help="one for each node")
+    run.add_argument("urls", nargs="*", default=[LOCAL_URL],
+                     help=f"one for each node, such as {LOCAL_URL}")
     run.add_argument("--betting-seconds", type=float, default=15)
     run.add_argument("--result-seconds", type=float, default=3, help="how long a result is shown")
     deposit = commands.add_parser("deposit", help="add to a player's wallet")

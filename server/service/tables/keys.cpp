@@ -46,7 +46,8 @@ void Keys::check_time(const v1::Key& key, Milliseconds now) const {
   const Field field("key");
   if (key.first_sent() < remembered_from(now)) {
     refuse(v1::CODE_KEY_TOO_OLD,
-           "is so long ago that the server may have applied the command and forgotten its key",
+           "is so long ago, in milliseconds since 1970, that the server may have applied the "
+           "command and forgotten its key",
            field.child("first_sent"), static_cast<double>(remembered_from(now)));
   }
   if (key.first_sent() > now) {

@@ -78,8 +78,8 @@ std::vector<RoundName> rounds_with_bets(const Arguments& arguments, Connection& 
   });
   if (names.empty()) {
     throw Failure(fmt::format(
-        "table {} keeps no bets; give `baize set` a layout with \"record_days\", and they are kept "
-        "from the next round on",
+        "table {} keeps no bets; add \"record_days\" to its whole layout and give that to "
+        "`baize set`, and they are kept from the next round on",
         table_of(arguments)));
   }
   if (without_bets > 0) {
@@ -122,7 +122,10 @@ void bets(const Arguments& arguments, Context& context) {
                       index, counted(names.size(), "round"), failure.what()));
     }
   }
-  listing.finish("No bets.");
+  // A dispute may be about a table that has since been deleted and created again.
+  listing.finish(is_one_round && filter.epoch == 0
+                     ? "No bets. For an earlier table of this name, give --epoch."
+                     : "No bets.");
 }
 
 }  // namespace

@@ -30,7 +30,8 @@ Record bet_row(const v1::RoundRecord& round, const v1::Bet& bet) {
           {"value", Value::integer(bet.value())},
           {"epoch", Value::whole(round.epoch())},
           {"counter", Value::whole(bet.counter())},
-          {"carried", Value::flag(bet.carried())}};
+          {"carried", Value::flag(bet.carried())},
+          {"after_seal", Value::flag(round.sealed() && bet.sequence() > round.sealed_sequence())}};
 }
 
 }  // namespace baize::command
