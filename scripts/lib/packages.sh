@@ -52,6 +52,13 @@ bare   git                 command  git
 bare   debootstrap         command  debootstrap
 deb    dpkg-dev            command  dpkg-shlibdeps
 deb    file                command  file
+unity  python3             module   json
+csharp  g++                command  c++
+csharp  zlib1g-dev         header   zlib.h
+csharp  protobuf-compiler  command  protoc
+csharp  python3-protobuf   module   google.protobuf
+csharp  python3-pytest     module   pytest
+csharp  postgresql         command  initdb
 image  buildah             command  buildah
 image  iproute2            command  ip
 drivers  python3           module   json
