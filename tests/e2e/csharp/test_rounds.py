@@ -5,11 +5,11 @@ program's mirror must be the server's table.
 """
 
 import json
-import subprocess
 
 import pytest
 
-from harness import PATIENCE, Relay, wait_until
+from background import Background
+from harness import Relay, wait_until
 from harness.ports import free_port
 from operating import settled
 from python_sample import REPOSITORY, baize_pb2
@@ -17,28 +17,15 @@ from python_sample import REPOSITORY, baize_pb2
 TABLE = "baccarat"
 # The program sends this many bets at once. A bet's value is its serial number, from 1.
 HANDFUL = 8
+# Seconds. It is the default, since a busy machine could make a node miss a shorter lease.
+LEASE = 3
 
 
-class Game:
+class Game(Background):
     """The running program, which prints a line of JSON for each event."""
 
-    def __init__(self, command, addresses, folder, cleanup):
-        self._output, self._errors = folder / "out", folder / "err"
-        with open(self._output, "wb") as output, open(self._errors, "wb") as errors:
-            self._process = cleanup.enter_context(subprocess.Popen(
-                [*command, TABLE, *addresses], stdin=subprocess.PIPE, stdout=output, stderr=errors))
-        cleanup.callback(self._process.kill)
-
     def events(self, kind):
-        events = map(json.loads, self._output.read_text().split("\n")[:-1])
-        return [event for event in events if event["event"] == kind]
-
-    def wait_for(self, condition, what):
-        def holds():
-            assert self._process.poll() is None, self._errors.read_text()
-            return condition()
-
-        wait_until(holds, what)
+        return [event for event in map(json.loads, self.lines) if event["event"] == kind]
 
     def play_on(self):
         """Waits until a whole further round has been played, and the next one has bets."""
@@ -46,10 +33,6 @@ class Game:
         self.wait_for(lambda: len(self.events("round")) >= target, "two rounds to end")
         bets = len(self.events("bet"))
         self.wait_for(lambda: len(self.events("bet")) > bets, "a bet")
-
-    def finish(self):
-        self._process.stdin.close()
-        assert (self._process.wait(PATIENCE), self._errors.read_text()) == (0, "")
 
 
 class Ambush:
@@ -89,7 +72,7 @@ class Ambush:
 @pytest.fixture
 def start_game(rounds_program, tmp_path, cleanup):
     def start(*addresses):
-        game = Game(rounds_program, addresses, tmp_path, cleanup)
+        game = Game([*rounds_program, ",".join(addresses), TABLE], tmp_path, cleanup)
         game.play_on()
         return game
 
@@ -111,7 +94,7 @@ def create_table(connect, tmp_path):
 
 
 def check(game, baize, link, crashes):
-    game.finish()
+    assert game.finish() == ""
     told = sorted((bet["value"], bet["round"], bet["zone"]) for bet in game.events("bet"))
     assert [value for value, _, _ in told] == list(range(1, len(told) + 1))
     # A row with a negative count is of the chips that the next round cleared away.
@@ -128,10 +111,6 @@ def check(game, baize, link, crashes):
     assert len(game.events("snapshot")) <= 1 + crashes
 
 
-def with_fixed_http_port():
-    return {"BAIZE_HTTP": f"127.0.0.1:{free_port()}"}
-
-
 def test_kill_9_over_tcp(start_server, create_table, start_game, link, tmp_path, cleanup):
     server = start_server(store=tmp_path / "baize.db")
     baize = create_table(server)
@@ -142,17 +121,39 @@ def test_kill_9_over_tcp(start_server, create_table, start_game, link, tmp_path,
 
 
 def test_kill_9_over_websocket(start_server, create_table, start_game, link, tmp_path):
-    server = start_server(store=tmp_path / "baize.db", variables=with_fixed_http_port())
+    server = start_server(store=tmp_path / "baize.db",
+                          variables={"BAIZE_HTTP": f"127.0.0.1:{free_port()}"})
     baize = create_table(server)
-    game = start_game(f"ws://{server.http_address}/ws")
+    game = start_game(f"ws://{server.http_address}")
     for _ in range(2):
         server.restart()
         game.play_on()
     check(game, baize, link(server), crashes=2)
 
 
-def test_failover_over_tcp(start_node, postgres, create_table, start_game, link, cleanup):
-    # The first node sends clients to its relay, so it must have its port before it starts.
-    address = f"127.0.0.1:{free_port()}"
-    ambush = Ambush(None, None)
-    relay = cleanup.enter_context(Relay(address, ambush))
+def test_failover_over_tcp(start_node, postgres, create_table, start_game, connect, link, cleanup):
+    first, second = start_node(lease=LEASE), start_node(lease=LEASE)
+    ambush = Ambush(connect(first.address), first.kill)
+    relay = cleanup.enter_context(Relay(first.address, ambush))
+    # The other node must send clients to the relay, and not past it.
+    first.stop()
+    first.options += ["--advertise", relay.address]
+    first.start()
+    create_table(first)
+
+    game = start_game(relay.address, second.address)
+    assert postgres.owner(TABLE) == relay.address
+    ambush.spring(game)
+    assert postgres.owner(TABLE) == second.address
+    check(game, connect(second.address), link(second), crashes=1)
+
+
+def test_failover_over_websocket(start_node, postgres, create_table, start_game, connect, link):
+    first, second = start_node(lease=LEASE), start_node(lease=LEASE)
+    create_table(first)
+    game = start_game(f"ws://{first.http_address}", f"ws://{second.http_address}")
+    assert postgres.owner(TABLE) == first.address
+    first.kill()
+    game.play_on()
+    assert postgres.owner(TABLE) == second.address
+    check(game, connect(second.address), link(second), crashes=1)
