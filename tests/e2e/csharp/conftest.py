@@ -41,7 +41,8 @@ def new_project(tmp_path_factory):
             shutil.copy(source, folder)
         return Project(folder, cache)
 
-    return make
+    yield make
+    shutil.rmtree(cache)
 
 
 @pytest.fixture(scope="session", params=["dotnet", "mono", "native"])

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 
 from python_sample import REPOSITORY
@@ -50,6 +51,10 @@ class Project:
         """As in Unity, there is only .NET Standard 2.1 and the package's own assemblies."""
         self._publish("<TargetFramework>netstandard2.1</TargetFramework>",
                       f'<Reference Include="{package}/Runtime/*.dll" />')
+        # Unity has these two facades of .NET Standard, which only forward types. Mono lacks them.
+        facades = self._nuget_cache / "netstandard.library.ref/2.1.0/ref/netstandard2.1"
+        for name in "System.Buffers.dll", "System.Memory.dll":
+            shutil.copy(facades / name, self.folder / "out")
         return self.folder / "out" / "Game.dll"
 
     def _publish(self, properties, items):
