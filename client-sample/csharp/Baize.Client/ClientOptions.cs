@@ -5,7 +5,7 @@ namespace Baize
 {
     /// <summary>
     /// How long a client waits, and which token it uses. The client copies the options when it is made. Every time
-    /// must be positive, and a timeout or the ping interval may be <see cref="Timeout.InfiniteTimeSpan"/>.
+    /// must be positive. All but the pauses and the failover timeout may be <see cref="Timeout.InfiniteTimeSpan"/>.
     /// </summary>
     public sealed class ClientOptions
     {
@@ -15,7 +15,7 @@ namespace Baize
         /// <summary>How long a connection may take to open, and then again to be welcomed.</summary>
         public TimeSpan ConnectTimeout { get; set; } = TimeSpan.FromSeconds(10);
 
-        /// <summary>If false, a client that has never been connected closes once it has failed at each address.</summary>
+        /// <summary>If false, a client that was never connected closes once it has failed at each address.</summary>
         public bool RetryFirstConnection { get; set; } = true;
 
         /// <summary>How long a server may be quiet before the client pings it.</summary>
