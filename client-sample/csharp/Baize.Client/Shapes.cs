@@ -3,6 +3,7 @@ using System.Collections.Generic;
 // These add short ways of making points, shapes and zones to the classes that are generated from proto/.
 namespace Baize.V1
 {
+    /// <summary>A position on a table.</summary>
     public sealed partial class Point
     {
         /// <summary>Makes the point (x, y), in the game's own unit.</summary>

@@ -70,6 +70,6 @@ namespace Baize.Transports
         }
 
         private static string WithPath(string afterScheme) =>
-            afterScheme.IndexOfAny(new[] { '/', '?' }) < 0 ? afterScheme + "/ws" : afterScheme;
+            afterScheme.AsSpan().IndexOfAny('/', '?') < 0 ? afterScheme + "/ws" : afterScheme;
     }
 }

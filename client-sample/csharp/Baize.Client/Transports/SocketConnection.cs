@@ -15,17 +15,17 @@ namespace Baize.Transports
     {
         // When the game stops polling, reading stops at this much. TCP then holds back the server, which later catches
         // the client up from its history or with a snapshot.
-        internal const int MaxUnreadBytes = 256 * 1024;
+        private const int MaxUnreadBytes = 256 * 1024;
 
         // A TLS record holds no more than this.
-        internal const int ChunkBytes = 16 * 1024;
+        private const int ChunkBytes = 16 * 1024;
 
         private readonly Uri _address;
         private readonly CertificateAuthority? _authority;
-        private readonly ByteQueue _incoming = new();
+        private readonly BytePipe _incoming = new();
 
-        // The session bounds this queue, by the number of requests that it leaves unanswered.
-        private readonly ByteQueue _outgoing = new();
+        // The session bounds this pipe, by the number of requests that it leaves unanswered.
+        private readonly BytePipe _outgoing = new();
 
         // The lock guards the two fields after it.
         private readonly object _lock = new();

@@ -4,7 +4,7 @@ using System.Threading;
 namespace Baize.Transports
 {
     /// <summary>Carries bytes from one thread to another. It allocates only when it has to grow.</summary>
-    internal sealed class ByteQueue
+    internal sealed class BytePipe
     {
         // The lock guards all the other fields. The queued bytes are those from _start up to _end.
         private readonly object _lock = new();
