@@ -70,6 +70,7 @@ postgres  python3-protobuf  module  google.protobuf
 neighbours  openssl        command  openssl
 neighbours  python3-protobuf  module  google.protobuf
 geos   libgeos-dev         header   geos_c.h
+garbage  openssl           command  openssl
 '
 
 # Prints 12 or 13 on those releases of Debian, and nothing elsewhere.
