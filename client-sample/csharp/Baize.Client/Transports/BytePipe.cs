@@ -1,19 +1,18 @@
 using System;
 using System.Threading;
+using Baize.Core;
 
 namespace Baize.Transports
 {
     /// <summary>Carries bytes from one thread to another. It allocates only when it has to grow.</summary>
     internal sealed class BytePipe
     {
-        // The lock guards all the other fields. The queued bytes are those from _start up to _end.
+        // The lock guards all the other fields.
         private readonly object _lock = new();
-        private byte[] _bytes = new byte[4096];
-        private int _start;
-        private int _end;
+        private readonly ByteQueue _queue = new();
         private bool _isClosed;
 
-        /// <summary>Appends bytes without waiting. A closed queue drops them.</summary>
+        /// <summary>Appends bytes without waiting. A closed pipe drops them.</summary>
         public void Add(ReadOnlySpan<byte> bytes)
         {
             lock (_lock)
@@ -23,9 +22,7 @@ namespace Baize.Transports
                     return;
                 }
 
-                MakeRoom(bytes.Length);
-                bytes.CopyTo(_bytes.AsSpan(_end));
-                _end += bytes.Length;
+                bytes.CopyTo(_queue.Append(bytes.Length));
                 Monitor.PulseAll(_lock);
             }
         }
@@ -35,20 +32,19 @@ namespace Baize.Transports
         {
             lock (_lock)
             {
-                int count = Math.Min(buffer.Length, _end - _start);
-                Buffer.BlockCopy(_bytes, _start, buffer, 0, count);
-                _start += count;
+                int count = Math.Min(buffer.Length, _queue.Bytes.Length);
+                _queue.Take(count).CopyTo(buffer);
                 Monitor.PulseAll(_lock);
                 return count;
             }
         }
 
-        /// <summary>Waits until there are bytes to take. Returns false once the queue is closed.</summary>
+        /// <summary>Waits until there are bytes to take. Returns false once the pipe is closed.</summary>
         public bool WaitForBytes()
         {
             lock (_lock)
             {
-                while (!_isClosed && _start == _end)
+                while (!_isClosed && _queue.Bytes.IsEmpty)
                 {
                     Monitor.Wait(_lock);
                 }
@@ -57,12 +53,12 @@ namespace Baize.Transports
             }
         }
 
-        /// <summary>Waits until fewer than so many bytes are queued. Returns false once the queue is closed.</summary>
+        /// <summary>Waits until fewer than so many bytes are queued. Returns false once the pipe is closed.</summary>
         public bool WaitUntilBelow(int count)
         {
             lock (_lock)
             {
-                while (!_isClosed && _end - _start >= count)
+                while (!_isClosed && _queue.Bytes.Length >= count)
                 {
                     Monitor.Wait(_lock);
                 }
@@ -79,21 +75,6 @@ namespace Baize.Transports
                 _isClosed = true;
                 Monitor.PulseAll(_lock);
             }
-        }
-
-        private void MakeRoom(int count)
-        {
-            if (_end + count <= _bytes.Length)
-            {
-                return;
-            }
-
-            int queued = _end - _start;
-            byte[] target = queued + count <= _bytes.Length ? _bytes : new byte[2 * (queued + count)];
-            Buffer.BlockCopy(_bytes, _start, target, 0, queued);
-            _bytes = target;
-            _start = 0;
-            _end = queued;
         }
     }
 }

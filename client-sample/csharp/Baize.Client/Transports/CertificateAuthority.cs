@@ -58,6 +58,27 @@ namespace Baize.Transports
                 return $"the certificate does not name {host}";
             }
 
+            // Mono's chains ignore an application policy, so the purpose is checked here too.
+            if (!leaf.Extensions.OfType<X509EnhancedKeyUsageExtension>().All(AllowsServers))
+            {
+                return "the certificate is not for servers";
+            }
+
+            try
+            {
+                return FindObjectionToChain(leaf, presented);
+            }
+            catch (CryptographicException exception)
+            {
+                return $"the certificate cannot be checked. On Mono, an authority needs an RSA key. {exception.Message}";
+            }
+        }
+
+        private static bool AllowsServers(X509EnhancedKeyUsageExtension extension) =>
+            extension.EnhancedKeyUsages.Cast<Oid>().Any(usage => usage.Value == ServerAuthenticationOid);
+
+        private string? FindObjectionToChain(X509Certificate2 leaf, X509Chain presented)
+        {
             // .NET Standard cannot give a chain other roots. So the chain may end anywhere, and its end is then checked.
             using var chain = new X509Chain();
             chain.ChainPolicy.RevocationMode = X509RevocationMode.NoCheck;
@@ -76,7 +97,8 @@ namespace Baize.Transports
 
             if (!chain.Build(leaf))
             {
-                return $"the certificate is not valid ({string.Join(", ", chain.ChainStatus.Select(each => each.Status))})";
+                string faults = string.Join(", ", chain.ChainStatus.Select(fault => fault.Status));
+                return $"the certificate is not valid ({faults})";
             }
 
             byte[] end = chain.ChainElements[chain.ChainElements.Count - 1].Certificate.RawData;

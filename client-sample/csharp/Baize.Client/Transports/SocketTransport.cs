@@ -17,7 +17,10 @@ namespace Baize
         }
 
         /// <summary>Makes a transport that trusts only the given root certificates, and always requires TLS.</summary>
-        /// <param name="authorityPem">The text of a PEM file, with one certificate or more.</param>
+        /// <param name="authorityPem">
+        /// The text of a PEM file, with one certificate or more. Mono, and so Unity, can check only the signatures of
+        /// an authority that has an RSA key.
+        /// </param>
         /// <exception cref="ArgumentException">The text has no certificate, or one that cannot be read.</exception>
         public SocketTransport(string authorityPem)
         {

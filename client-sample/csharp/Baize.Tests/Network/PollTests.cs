@@ -126,7 +126,7 @@ public sealed class PollTests : IDisposable
             new[] { sent, unsent, list }.Select(task => task.IsCompleted ? _client.Finish(task).Outcome : (Outcome?)null));
         Assert.NotNull(end);
         Assert.Equal(ConnectionState.Closed, _client.State);
-        Assert.Throws<ObjectDisposedException>(() => { _client.PingAsync(); });
+        Assert.Throws<ObjectDisposedException>(() => _client.Watch("t"));
         _client.Dispose();
         _client.Poll();
         Assert.Equal(1, Assert.Single(_transport.Connections).Disposals);

@@ -6,6 +6,7 @@ namespace Baize.Tests.Network;
 /// <summary>Each runtime has TLS and certificates of its own, so most of these run a probe on both.</summary>
 public sealed class TlsTests : IDisposable
 {
+    private const string ServerAuthenticationOid = "1.3.6.1.5.5.7.3.1";
     private const string ClientAuthenticationOid = "1.3.6.1.5.5.7.3.2";
 
     private readonly Certificates _ours = new();
@@ -27,18 +28,19 @@ public sealed class TlsTests : IDisposable
     [MemberData(nameof(Runtimes))]
     public void A_certificate_for_a_host_name_may_come_through_an_intermediate(string runtime)
     {
-        using var server = new Server(_ours.ServerOptions("localhost", middle: true));
-        Assert.Equal("Accepted", Probe(runtime, server.Address("wss").Replace("127.0.0.1", "localhost"), _ours.RootFile));
+        using var server = new Server(_ours.ServerOptions("localhost", middle: true, usage: ServerAuthenticationOid));
+        Assert.Equal("Accepted", Probe(runtime, ByName(server), _ours.RootFile));
     }
 
     [Theory]
-    [MemberData(nameof(Runtimes))]
-    public void An_authority_with_elliptic_keys_is_told_from_another(string runtime)
+    [InlineData("dotnet", "Accepted")]
+    [InlineData("mono", "On Mono, an authority needs an RSA key")]
+    public void An_authority_with_elliptic_keys_works_or_says_why_not(string runtime, string expected)
     {
         using var ours = new Certificates(elliptic: true);
         using var theirs = new Certificates(elliptic: true);
         using var server = new Server(ours.ServerOptions());
-        Assert.Equal("Accepted", Probe(runtime, server.Address("tls"), ours.RootFile));
+        Assert.Contains(expected, Probe(runtime, server.Address("tls"), ours.RootFile));
         Assert.Contains("TLS handshake failed", Probe(runtime, server.Address("tls"), theirs.RootFile));
     }
 
@@ -57,7 +59,7 @@ public sealed class TlsTests : IDisposable
     {
         using var theirs = new Certificates();
         using var server = new Server(theirs.ServerOptions());
-        Assert.Contains("TLS handshake failed: the certificate is", Probe(runtime, server.Address("tls"), _ours.RootFile));
+        Assert.Contains("the certificate is not", Probe(runtime, server.Address("tls"), _ours.RootFile));
     }
 
     [Theory]
@@ -73,7 +75,7 @@ public sealed class TlsTests : IDisposable
     public void A_certificate_whose_issuer_is_no_authority_is_refused(string runtime)
     {
         using var server = new Server(_ours.ServerOptions(middle: false));
-        Assert.Contains("TLS handshake failed: the certificate is", Probe(runtime, server.Address("tls"), _ours.RootFile));
+        Assert.Contains("the certificate is not", Probe(runtime, server.Address("tls"), _ours.RootFile));
     }
 
     [Theory]
@@ -81,7 +83,7 @@ public sealed class TlsTests : IDisposable
     public void A_certificate_that_is_only_for_clients_is_refused(string runtime)
     {
         using var server = new Server(_ours.ServerOptions(usage: ClientAuthenticationOid));
-        Assert.Contains("TLS handshake failed: the certificate is", Probe(runtime, server.Address("tls"), _ours.RootFile));
+        Assert.Contains("the certificate is not", Probe(runtime, server.Address("tls"), _ours.RootFile));
     }
 
     [Theory]
@@ -89,15 +91,15 @@ public sealed class TlsTests : IDisposable
     public void The_systems_roots_count_unless_an_authority_is_given(string runtime)
     {
         using var theirs = new Certificates();
-        using var good = new Server(_ours.ServerOptions());
-        using var misnamed = new Server(_ours.ServerOptions("localhost"));
-        using var stranger = new Server(theirs.ServerOptions());
+        using var good = new Server(_ours.ServerOptions("localhost"));
+        using var misnamed = new Server(_ours.ServerOptions("other.example"));
+        using var stranger = new Server(theirs.ServerOptions("localhost"));
         InstallRootForMono();
 
-        Assert.Equal("Accepted", Probe(runtime, good.Address("wss"), trustOurs: true));
-        Assert.Contains("TLS handshake failed", Probe(runtime, misnamed.Address("wss"), trustOurs: true));
-        Assert.Contains("TLS handshake failed", Probe(runtime, stranger.Address("tls"), trustOurs: true));
-        Assert.Contains("TLS handshake failed", Probe(runtime, good.Address("tls"), theirs.RootFile, trustOurs: true));
+        Assert.Equal("Accepted", Probe(runtime, ByName(good), trustOurs: true));
+        Assert.Contains("TLS handshake failed", Probe(runtime, ByName(misnamed), trustOurs: true));
+        Assert.Contains("TLS handshake failed", Probe(runtime, ByName(stranger), trustOurs: true));
+        Assert.Contains("TLS handshake failed", Probe(runtime, ByName(good), theirs.RootFile, trustOurs: true));
     }
 
     [Fact]
@@ -147,6 +149,8 @@ public sealed class TlsTests : IDisposable
                 hosts.Where(host => CertificateNames.Include(certificate, host)));
         }
     }
+
+    private static string ByName(Server server) => server.Address("wss").Replace("127.0.0.1", "localhost");
 
     private string Probe(string runtime, string address, string authorityFile = null, bool trustOurs = false)
     {

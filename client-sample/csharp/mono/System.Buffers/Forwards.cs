@@ -1,0 +1,4 @@
+using System.Buffers;
+using System.Runtime.CompilerServices;
+
+[assembly: TypeForwardedTo(typeof(ArrayPool<>))]
