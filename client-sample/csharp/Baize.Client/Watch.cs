@@ -19,7 +19,9 @@ namespace Baize
             _stop = stop;
         }
 
-        /// <summary>The mirror was replaced whole: draw it anew. This comes first, and may come again at any time.</summary>
+        /// <summary>
+        /// The mirror was replaced whole: draw it anew. This comes first, and may come again at any time.
+        /// </summary>
         public event Action? Snapshot
         {
             add => SnapshotHandlers.Add(value);
@@ -28,7 +30,7 @@ namespace Baize
 
         /// <summary>
         /// The mirror has applied an update. The update, its lists and its chips are reused, so they are valid only
-        /// until the handler returns, and must not be changed. Copy the numbers and strings that you need, or Clone() it.
+        /// until the handler returns, and must not be changed. Keep its numbers and strings, or a Clone() of it.
         /// </summary>
         public event Action<Update>? Updated
         {
@@ -59,7 +61,10 @@ namespace Baize
         /// <summary>The local copy of the table. It is the same object for the watch's whole life.</summary>
         public Mirror Mirror { get; }
 
-        /// <summary>Whether the watch has caught up and is still being told of updates.</summary>
+        /// <summary>
+        /// Whether the watch has caught up and is still being told of updates. While it is not, the mirror may be out
+        /// of date or, after a wrong checksum, wrong until the next <see cref="Snapshot"/>.
+        /// </summary>
         public bool IsLive { get; internal set; }
 
         internal Handlers<Action> SnapshotHandlers { get; } = new();

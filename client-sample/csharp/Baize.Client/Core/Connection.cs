@@ -73,7 +73,9 @@ namespace Baize.Core
         public long ServerTime => _serverTime + (_scheduler.Now - _serverTimeAt).Ticks / TimeSpan.TicksPerMillisecond;
 
         /// <summary>Whether another request would still leave a place for a ping (R4).</summary>
-        public bool HasRoom => _unanswered.Count < Math.Max(1, MaxUnanswered - 1);
+        public bool HasRoom => _unanswered.Count - (IsPinging ? 1 : 0) < Math.Max(1, MaxUnanswered - 1);
+
+        private bool IsPinging => _unanswered.Contains(_ping.Id);
 
         private long MaxUnanswered => Limits.RequestsInFlight > 0 ? Limits.RequestsInFlight : long.MaxValue;
 
@@ -109,7 +111,7 @@ namespace Baize.Core
         /// <summary>Pings the node, unless a ping is on its way already.</summary>
         public void Ping()
         {
-            if (!_unanswered.Contains(_ping.Id))
+            if (!IsPinging)
             {
                 Send(_ping);
             }
@@ -165,7 +167,8 @@ namespace Baize.Core
             bool leaveEarly = knowsOtherNodes && !Node.WasLeftEarly;
             if (_pingedAt is TimeSpan pingedAt)
             {
-                return pingedAt + Timing.Min(_timing.PingTimeout, leaveEarly ? _timing.FailoverTimeout : Timing.Forever);
+                TimeSpan failover = leaveEarly ? _timing.FailoverTimeout : Timing.Forever;
+                return pingedAt + Timing.Min(_timing.PingTimeout, failover);
             }
             TimeSpan due = _lastHeard + _timing.PingInterval;
             return leaveEarly && _unanswered.Count > 0

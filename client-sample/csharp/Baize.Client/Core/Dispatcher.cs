@@ -24,7 +24,8 @@ namespace Baize.Core
         private readonly Queue<(Action<Result> Done, Result Result)> _results = new();
         private ulong _lastCounter;
 
-        public Dispatcher(string clientName, ConnectionPool pool, Router router, Scheduler scheduler, Callbacks callbacks)
+        public Dispatcher(
+            string clientName, ConnectionPool pool, Router router, Scheduler scheduler, Callbacks callbacks)
         {
             _clientName = clientName;
             _pool = pool;
@@ -208,7 +209,8 @@ namespace Baize.Core
             _router.Follow(table, connection.Node, refusal);
             if (table.HoldBack(call))
             {
-                table.PausedUntil = _scheduler.Now + _router.Pause(refusal, table.Failures, table.WasRedirected);
+                TimeSpan pause = _router.Pause(connection.Node, refusal, table.Failures, table.WasRedirected);
+                table.PausedUntil = _scheduler.Now + pause;
                 table.WasRedirected = refusal.Code == Code.Moved;
             }
         }

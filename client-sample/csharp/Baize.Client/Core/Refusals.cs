@@ -10,7 +10,8 @@ namespace Baize.Core
 
         public static Refusal Malformed(string message) => new() { Code = Code.MalformedFrame, Message = message };
 
-        public static Result ToResult(Outcome outcome, Refusal refusal) => new(outcome, new Reply { Refusal = refusal });
+        public static Result ToResult(Outcome outcome, Refusal refusal) =>
+            new(outcome, new Reply { Refusal = refusal });
 
         public static Result Unknown(string reason) => ToResult(
             Outcome.Unknown,

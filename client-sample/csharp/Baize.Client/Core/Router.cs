@@ -64,9 +64,9 @@ namespace Baize.Core
         }
 
         /// <summary>Gives the pause after a retryable refusal that is this many failures in a row.</summary>
-        public TimeSpan Pause(Refusal refusal, int failures, bool followsRedirect) => refusal.Code switch
+        public TimeSpan Pause(KnownNode from, Refusal refusal, int failures, bool afterRedirect) => refusal.Code switch
         {
-            Code.Moved when !followsRedirect => TimeSpan.Zero,
+            Code.Moved when !afterRedirect && _pool.Learn(refusal.Owner, from) != null => TimeSpan.Zero,
             Code.Moved or Code.Unavailable => Timing.Min(_timing.Pause(failures), _timing.Moment),
             _ => _timing.Pause(failures),
         };

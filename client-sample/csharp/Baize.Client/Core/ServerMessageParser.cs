@@ -40,7 +40,8 @@ namespace Baize.Core
         private static bool IsOneField(ReadOnlySpan<byte> bytes, int tag, out ReadOnlySpan<byte> body)
         {
             body = default;
-            if (bytes.IsEmpty || bytes[0] != tag || !Frames.TryReadLength(bytes.Slice(1), out long size, out int prefix))
+            if (bytes.IsEmpty || bytes[0] != tag ||
+                !Frames.TryReadLength(bytes.Slice(1), out long size, out int prefix))
             {
                 return false;
             }

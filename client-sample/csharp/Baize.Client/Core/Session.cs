@@ -42,9 +42,10 @@ namespace Baize.Core
         /// <param name="addresses">One or more nodes to start from.</param>
         /// <param name="options">These are copied.</param>
         /// <param name="addressKind">Which of a node's addresses to follow in a redirect.</param>
-        /// <param name="random">Gives numbers from 0 up to 1, which choose the first address and shorten pauses.</param>
-        /// <exception cref="ArgumentException">There is no address, one is empty, or an option is out of range.</exception>
-        public Session(IReadOnlyList<string> addresses, ClientOptions options, AddressKind addressKind, Func<double> random)
+        /// <param name="random">Gives numbers from 0 up to 1, for the first address and for pauses.</param>
+        /// <exception cref="ArgumentException">An address is missing or an option is out of range.</exception>
+        public Session(
+            IReadOnlyList<string> addresses, ClientOptions options, AddressKind addressKind, Func<double> random)
         {
             _ = addresses ?? throw new ArgumentNullException(nameof(addresses));
             _ = options ?? throw new ArgumentNullException(nameof(options));
@@ -118,7 +119,7 @@ namespace Baize.Core
         /// <summary>
         /// Queues a copy of a request, whose time starts to run with the next Advance. `done` is called exactly once.
         /// </summary>
-        /// <exception cref="ArgumentException">It is a hello, renew, watch or unwatch, which the session sends itself.</exception>
+        /// <exception cref="ArgumentException">It is a hello, a renew, a watch or an unwatch.</exception>
         public void Send(Request request, Action<Result> done)
         {
             _ = request ?? throw new ArgumentNullException(nameof(request));
@@ -205,8 +206,8 @@ namespace Baize.Core
             _pool.Find(connection) is Connection found ? found.Output.Take(found.Output.Bytes.Length) : default;
 
         /// <summary>
-        /// Reads all that has arrived, only then judges time-outs, and sends what it may. If handlers throw, it finishes
-        /// its work first and then throws the same, or an <see cref="AggregateException"/> for several.
+        /// Reads all that has arrived, only then judges time-outs, and sends what it may. If a handler throws, this
+        /// finishes its work and then throws the same, or an <see cref="AggregateException"/> for several.
         /// </summary>
         /// <param name="now">The time since any fixed start. A time before the last one counts as the last one.</param>
         /// <exception cref="InvalidOperationException">A handler has called it.</exception>
@@ -250,7 +251,7 @@ namespace Baize.Core
             _scheduler.RunDueTimers();
             _dispatcher.ReportResults();
 
-            // What these actions defer in turn waits for the next Advance, so a handler that retries cannot hang this one.
+            // What these actions defer in turn waits for the next Advance, so a retrying handler cannot hang this one.
             for (int left = _deferred.Count; left > 0; left--)
             {
                 _deferred.Dequeue()();

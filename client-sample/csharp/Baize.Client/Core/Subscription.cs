@@ -3,7 +3,9 @@ using Baize.V1;
 
 namespace Baize.Core
 {
-    /// <summary>The inside of a <see cref="Baize.Watch"/>: checks the table's messages, applies them and reports them.</summary>
+    /// <summary>
+    /// The inside of a <see cref="Baize.Watch"/>: checks the table's messages, applies them and reports them.
+    /// </summary>
     internal sealed class Subscription
     {
         private readonly bool _includeCovered;
@@ -39,7 +41,7 @@ namespace Baize.Core
         /// <summary>How often the server has ended the watch since it last caught up (W3).</summary>
         public int Interruptions { get; set; }
 
-        /// <summary>How many snapshots were asked for since the watch last caught up (W2).</summary>
+        /// <summary>How many snapshots were asked for since one last helped (W2).</summary>
         public int SnapshotsAskedFor { get; set; }
 
         private Mirror Mirror => Watch.Mirror;
@@ -120,6 +122,7 @@ namespace Baize.Core
             {
                 return "an update's checksum is wrong";
             }
+            SnapshotsAskedFor = 0;
             _callbacks.Raise(Watch.UpdatedHandlers, update);
             return null;
         }
@@ -147,6 +150,7 @@ namespace Baize.Core
                 }
                 _callbacks.Raise(Watch.UpdatedHandlers, update);
             }
+            SnapshotsAskedFor = 0;
             return null;
         }
 

@@ -104,7 +104,7 @@ namespace Baize.Core
             subscription.Detach();
             int failures = ++subscription.Interruptions;
             subscription.Restart = _scheduler.Start(
-                _scheduler.Now + _router.Pause(reason, failures, followsRedirect: failures > 1),
+                _scheduler.Now + _router.Pause(from, reason, failures, afterRedirect: failures > 1),
                 () => _dispatcher.Reroute(SendWatch(subscription)!, from, reason));
         }
 

@@ -49,7 +49,8 @@ public class BadInputTests
     public void Requests_that_the_session_makes_itself_are_rejected()
     {
         Session session = new FakeNetwork().Session;
-        Request[] requests = [new() { Hello = new() }, new() { Renew = new() }, new() { Watch = new() }, new() { Unwatch = new() }];
+        Request[] requests =
+            [new() { Hello = new() }, new() { Renew = new() }, new() { Watch = new() }, new() { Unwatch = new() }];
         Assert.All(requests, request => Assert.Throws<ArgumentException>(() => session.Send(request, _ => { })));
     }
 

@@ -28,7 +28,8 @@ public class ContractTests
     [MemberData(nameof(Scripts))]
     public void The_session_follows_the_script(string file, int firstLine, string name)
     {
-        string[] lines = [.. File.ReadLines(Path.Combine(Folder, file)).Skip(firstLine - 1).TakeWhile(line => line.Length > 0)];
+        string[] lines =
+            [.. File.ReadLines(Path.Combine(Folder, file)).Skip(firstLine - 1).TakeWhile(line => line.Length > 0)];
         var runner = new ScriptRunner(JsonNode.Parse(lines[0]));
         for (int i = 1; i < lines.Length; i++)
         {

@@ -4,7 +4,9 @@ using Google.Protobuf;
 
 namespace Baize.Tests.Core;
 
-/// <summary>A session's clock and connections, with the test in the place of the nodes. Node a has the address a:1.</summary>
+/// <summary>
+/// A session's clock and connections, with the test in the place of the nodes. Node a has the address a:1.
+/// </summary>
 internal sealed class FakeNetwork
 {
     public const ulong StartTime = 5_000_000;
@@ -35,7 +37,8 @@ internal sealed class FakeNetwork
         Version = 1,
         Time = StartTime + (ulong)Now.TotalMilliseconds,
         Features = { Feature.TimedKeys, Feature.Polygons, Feature.HouseRules, Feature.Records },
-        Limits = new Limits { RequestBytes = 1000, FrameBytes = 100_000, RequestsInFlight = 100, KeyMilliseconds = 900_000 },
+        Limits =
+            new Limits { RequestBytes = 1000, FrameBytes = 100_000, RequestsInFlight = 100, KeyMilliseconds = 900_000 },
     };
 
     public long ConnectionTo(string node = "a") =>
@@ -74,12 +77,14 @@ internal sealed class FakeNetwork
 
     public void Connect(Welcome welcome = null, string node = "a")
     {
-        Deliver(new ServerMessage { Reply = new Reply { Id = Open(node).Id, Welcome = welcome ?? NewWelcome() } }, node);
+        Deliver(
+            new ServerMessage { Reply = new Reply { Id = Open(node).Id, Welcome = welcome ?? NewWelcome() } }, node);
         Settle();
     }
 
     /// <summary>Hands a message to the session, but does not let it run.</summary>
-    public void Deliver(ServerMessage message, string node = "a") => Session.Received(ConnectionTo(node), Frame(message));
+    public void Deliver(ServerMessage message, string node = "a") =>
+        Session.Received(ConnectionTo(node), Frame(message));
 
     public void Accept(Request request) => Deliver(new ServerMessage { Reply = new Reply { Id = request.Id } });
 
@@ -101,7 +106,8 @@ internal sealed class FakeNetwork
         Watch watch = Session.Watch("t", includeCovered);
         Accept(Assert.Single(TakeRequests()));
         Deliver(new ServerMessage { Snapshot = snapshot });
-        Deliver(new ServerMessage { CaughtUp = new() { Table = "t", Epoch = snapshot.Epoch, Sequence = snapshot.Sequence } });
+        var caughtUp = new CaughtUp { Table = "t", Epoch = snapshot.Epoch, Sequence = snapshot.Sequence };
+        Deliver(new ServerMessage { CaughtUp = caughtUp });
         Settle();
         Assert.True(watch.IsLive);
         return watch;

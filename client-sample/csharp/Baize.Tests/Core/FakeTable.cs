@@ -2,7 +2,9 @@ using Baize.V1;
 
 namespace Baize.Tests.Core;
 
-/// <summary>A plain model of table t with two zones, which makes the messages that a server would send about it.</summary>
+/// <summary>
+/// A plain model of table t with two zones, which makes the messages that a server would send about it.
+/// </summary>
 internal sealed class FakeTable(int seed)
 {
     private readonly Random _random = new(seed);
@@ -48,7 +50,9 @@ internal sealed class FakeTable(int seed)
         },
     };
 
-    /// <summary>Makes a pack of updates that each drop a chip. Once 20 are visible, each also covers the oldest.</summary>
+    /// <summary>
+    /// Makes a pack of updates that each drop a chip. Once 20 are visible, each also covers the oldest.
+    /// </summary>
     public Pack NextPack(int updates)
     {
         var pack = new Pack

@@ -3,7 +3,9 @@ using Baize.V1;
 
 namespace Baize.Tests.Core;
 
-/// <summary>Each test starts with a pack of updates 2 to 5 and then a bet's reply waiting to be read, and one bet unanswered.</summary>
+/// <summary>
+/// Each test starts with a pack of updates 2 to 5 and then a bet's reply waiting to be read, and one bet unanswered.
+/// </summary>
 public class HandlerTests
 {
     private readonly FakeNetwork _network = new();
@@ -111,7 +113,8 @@ public class HandlerTests
     [Fact]
     public void A_token_callback_that_throws_keeps_the_token_in_use()
     {
-        var network = new FakeNetwork(new ClientOptions { Token = "old", FreshToken = () => throw new FormatException() });
+        var network =
+            new FakeNetwork(new ClientOptions { Token = "old", FreshToken = () => throw new FormatException() });
         network.Session.Opened(network.ConnectionTo());
         Assert.Throws<FormatException>(network.Settle);
         Assert.Equal("old", Assert.Single(network.TakeRequests()).Hello.Token);

@@ -19,7 +19,8 @@ public class MirrorTests
     public void The_checksum_is_that_of_the_example_in_the_schema()
     {
         Mirror mirror = Start();
-        var chip = new Chip { Id = 1, Z = 2, X = -1.5, Y = 2, Radius = 0.5, Value = 25, State = State.Exposed, Zone = 3 };
+        var chip =
+            new Chip { Id = 1, Z = 2, X = -1.5, Y = 2, Radius = 0.5, Value = 25, State = State.Exposed, Zone = 3 };
         _chips[1] = chip;
         Apply(new Update { Dropped = { chip } });
         Assert.Equal(0x16F71D8Du, mirror.Checksum);
@@ -47,11 +48,13 @@ public class MirrorTests
             }
             for (int i = 0; i < 8; i++)
             {
-                update.Dropped.Add(_chips[++top] = new Chip { Id = top, Z = top, State = State.Exposed, Tag = $"{top}" });
+                update.Dropped.Add(
+                    _chips[++top] = new Chip { Id = top, Z = top, State = State.Exposed, Tag = $"{top}" });
             }
             Apply(update);
 
-            Chip[] expected = [.. _chips.Values.Where(chip => includeCovered || chip.State != State.Covered).OrderBy(chip => chip.Z)];
+            Chip[] expected =
+                [.. _chips.Values.Where(chip => includeCovered || chip.State != State.Covered).OrderBy(chip => chip.Z)];
             Assert.True(expected.SequenceEqual(mirror.Chips), $"step {step}");
             Assert.Equal(expected.Length, mirror.Chips.Count);
         }
@@ -87,10 +90,12 @@ public class MirrorTests
         }
         Apply(update);
         Apply(new Update { Removed = { _chips.Keys.ToList().Where(id => id % 2 == 1 && _chips.Remove(id)) } });
-        Assert.True(mirror.Chips.Select(chip => (int)chip.Id).SequenceEqual(Enumerable.Range(1, 50_000).Select(i => 2 * i)));
+        Assert.True(
+            mirror.Chips.Select(chip => (int)chip.Id).SequenceEqual(Enumerable.Range(1, 50_000).Select(i => 2 * i)));
     }
 
-    private Mirror Start(bool includeCovered = false) => _network.Watch(new FakeTable(1).Snapshot(), includeCovered).Mirror;
+    private Mirror Start(bool includeCovered = false) =>
+        _network.Watch(new FakeTable(1).Snapshot(), includeCovered).Mirror;
 
     private void Change(Chip chip, Update update, int kind, ulong top)
     {

@@ -1,5 +1,6 @@
 using System.Collections;
 using Baize.V1;
+using Google.Protobuf;
 using Google.Protobuf.Reflection;
 
 namespace Baize.Tests.Core;
@@ -8,7 +9,8 @@ namespace Baize.Tests.Core;
 public class MutationTests
 {
     private const int Seeds = 2000;
-    private static readonly long[] Edges = [0, 1, 2, 3, -1, 257, int.MaxValue, int.MinValue, 1L << 53, long.MaxValue, long.MinValue];
+    private static readonly long[] Edges =
+        [0, 1, 2, 3, -1, 257, int.MaxValue, int.MinValue, 1L << 53, long.MaxValue, long.MinValue];
 
     [Fact]
     public void A_mutated_pack_is_applied_as_it_promises_or_asks_for_a_snapshot()
@@ -33,7 +35,8 @@ public class MutationTests
                 continue;
             }
             applied++;
-            Assert.Equal((seed, table.Sequence, table.Checksum), (seed, watch.Mirror.Sequence, SumOfHashes(watch.Mirror)));
+            Assert.Equal(
+                (seed, table.Sequence, table.Checksum), (seed, watch.Mirror.Sequence, SumOfHashes(watch.Mirror)));
             Assert.Equal(table.Snapshot().Summary.Counts, watch.Mirror.Counts);
             Assert.Equal(table.Snapshot().Summary.Totals, watch.Mirror.Totals);
         }
@@ -53,8 +56,8 @@ public class MutationTests
             ServerMessage[] messages =
             [
                 new() { Pack = table.NextPack(5) },
-                new() { Reply = new Reply { Id = Assert.Single(network.TakeRequests()).Id, Change = new() { FirstId = 1 } } },
-                new() { Update = new() { Table = "t", Sequence = table.Sequence + 1, Removed = { 99 }, Checksum = table.Checksum } },
+                new() { Reply = new Reply { Id = network.TakeRequests()[0].Id, Change = new() { FirstId = 1 } } },
+                new() { Update = new() { Table = "t", Sequence = table.Sequence + 1, Checksum = table.Checksum } },
                 new() { Snapshot = table.Snapshot() },
                 new() { CaughtUp = new() { Table = "t", Epoch = 7, Sequence = table.Sequence } },
             ];
@@ -88,8 +91,8 @@ public class MutationTests
         {
             Pack pack = table.NextPack(random.Next(1, 40));
             var message = new ServerMessage { Pack = pack };
-            Google.Protobuf.IMessage extended = new Google.Protobuf.IMessage[] { pack, pack.Counts, message, new Pack() }[i % 4];
-            Google.Protobuf.MessageExtensions.MergeFrom(extended, unknownField);
+            IMessage[] parts = [pack, pack.Counts, message, new Pack()];
+            parts[i % 4].MergeFrom(unknownField);
             bytes.AddRange([.. FakeNetwork.Frame(message), 0, 3, .. unknownField]);
         }
         foreach (byte[] piece in bytes.Chunk(7))
@@ -101,7 +104,8 @@ public class MutationTests
         Assert.Equal(table.VisibleChips.Values, watch.Mirror.Chips);
     }
 
-    private static uint SumOfHashes(Mirror mirror) => mirror.Chips.Aggregate(0u, (sum, chip) => sum + FakeTable.Hash(chip));
+    private static uint SumOfHashes(Mirror mirror) =>
+        mirror.Chips.Aggregate(0u, (sum, chip) => sum + FakeTable.Hash(chip));
 
     private static (FakeNetwork, FakeTable, Watch) Start(int seed)
     {

@@ -17,7 +17,8 @@ internal sealed class Pattern
         Assert.True(message != null, $"{path} is not set");
         foreach ((string name, JsonNode expected) in pattern.AsObject())
         {
-            FieldDescriptor field = message.Descriptor.Fields.InDeclarationOrder().Single(each => each.JsonName == name);
+            FieldDescriptor field =
+                message.Descriptor.Fields.InDeclarationOrder().Single(each => each.JsonName == name);
             object value = field.Accessor.GetValue(message);
             bool isSet = field.HasPresence ? field.Accessor.HasValue(message) : !IsEmpty(value);
             string place = $"{path}.{name}";

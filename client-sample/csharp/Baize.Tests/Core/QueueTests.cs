@@ -1,3 +1,4 @@
+using Baize.Core;
 using Baize.V1;
 
 namespace Baize.Tests.Core;
@@ -65,7 +66,7 @@ public class QueueTests
     [Fact]
     public void Up_to_half_of_a_pause_is_taken_off_and_the_first_address_is_random()
     {
-        var session = new Baize.Core.Session(["a:1", "b:1"], new ClientOptions(), Baize.Core.AddressKind.Tcp, () => 0.5);
+        var session = new Session(["a:1", "b:1"], new ClientOptions(), AddressKind.Tcp, () => 0.5);
         session.Advance(TimeSpan.Zero);
         Assert.Equal("b:1", Assert.Single(session.Connections).Address);
         session.Closed(1, "cut");

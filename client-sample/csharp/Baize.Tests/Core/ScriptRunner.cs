@@ -5,7 +5,9 @@ using Google.Protobuf;
 
 namespace Baize.Tests.Core;
 
-/// <summary>Plays one script of tests/cases/client/ against a session. The README there defines each kind of line.</summary>
+/// <summary>
+/// Plays one script of tests/cases/client/ against a session. The README there defines each kind of line.
+/// </summary>
 internal sealed class ScriptRunner
 {
     private readonly FakeNetwork _network;
@@ -37,7 +39,8 @@ internal sealed class ScriptRunner
     public void Play(JsonObject line)
     {
         (string kind, JsonNode value) = line.First();
-        Assert.All(line.Skip(1), field => Assert.True(field.Key is "with" or "node" or "to", $"unknown field {field.Key}"));
+        Assert.All(
+            line.Skip(1), field => Assert.True(field.Key is "with" or "node" or "to", $"unknown field {field.Key}"));
         JsonObject with = line["with"]?.AsObject() ?? [];
         string node = (string)line["node"] ?? "a";
         if (!PlayUser(kind, value, with) && !PlayNode(kind, value, with, node, (string)line["to"]) &&
@@ -49,6 +52,8 @@ internal sealed class ScriptRunner
     }
 
     private static string[] Texts(JsonNode list) => list.AsArray().Select(entry => (string)entry).ToArray();
+
+    private static byte[] Bytes(JsonNode list) => list.AsArray().Select(entry => (byte)entry).ToArray();
 
     private static TimeSpan Time(JsonNode milliseconds) =>
         milliseconds == null ? Timeout.InfiniteTimeSpan : TimeSpan.FromMilliseconds((long)milliseconds);
@@ -99,7 +104,7 @@ internal sealed class ScriptRunner
         switch (kind)
         {
             case "call": Call((string)value, with); break;
-            case "bet": Call((string)value, Replace(JsonNode.Parse(FakeNetwork.Bet((string)value).ToString()), with)); break;
+            case "bet": Call((string)value, Replace(JsonNode.Parse($"{FakeNetwork.Bet((string)value)}"), with)); break;
             case "watch": StartWatch((string)value); break;
             case "unwatch": _watches[(string)value].Stop(); break;
             case "setToken": Session.SetToken((string)value); break;
@@ -122,7 +127,7 @@ internal sealed class ScriptRunner
             case "refuse": Answer(node, (string)value, new Reply { Refusal = Parse<Refusal>(with) }); break;
             case "redirect": Redirect(node, (string)value, $"{to}:1"); break;
             case "say": _network.Deliver(Parse<ServerMessage>(value), node); break;
-            case "sayBytes": Session.Received(_network.ConnectionTo(node), [.. value.AsArray().Select(b => (byte)b)]); break;
+            case "sayBytes": Session.Received(_network.ConnectionTo(node), Bytes(value)); break;
             case "cut": Session.Closed(_network.ConnectionTo(node), "cut"); break;
             default: return false;
         }
@@ -158,7 +163,8 @@ internal sealed class ScriptRunner
                 Assert.Equal((string)value, Session.State.ToString(), ignoreCase: true);
                 break;
             case "connections":
-                Assert.Equal(Texts(value).Select(name => $"{name}:1"), Session.Connections.Select(c => c.Address).Order());
+                Assert.Equal(
+                    Texts(value).Select(name => $"{name}:1"), Session.Connections.Select(c => c.Address).Order());
                 break;
             default:
                 return false;
@@ -221,7 +227,8 @@ internal sealed class ScriptRunner
         Assert.True(sent.Count == entries.Count, $"sent [{string.Join(", ", sent)}]");
         foreach ((JsonNode entry, Request request) in entries.Zip(sent))
         {
-            JsonObject pattern = entry is JsonObject ? entry.DeepClone().AsObject() : new() { ["label"] = (string)entry };
+            JsonObject pattern =
+                entry is JsonObject ? entry.DeepClone().AsObject() : new() { ["label"] = (string)entry };
             string label = (string)pattern["label"];
             pattern.Remove("label");
             _pattern.Match(pattern, request, label);

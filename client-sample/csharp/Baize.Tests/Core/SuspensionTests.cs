@@ -105,6 +105,21 @@ public class SuspensionTests
         Assert.Equal(Outcome.Unknown, Assert.Single(_results).Outcome);
     }
 
+    [Fact]
+    public void A_key_with_a_time_is_not_sent_again_to_a_server_that_was_downgraded_meanwhile()
+    {
+        _network.Connect();
+        SendBet();
+        _network.Session.Closed(_network.ConnectionTo(), "cut");
+        _network.Wait(TimeSpan.FromMilliseconds(50));
+        Welcome welcome = _network.NewWelcome();
+        welcome.Features.Clear();
+        _network.Connect(welcome);
+
+        Assert.Empty(_network.TakeRequests());
+        Assert.Equal(Outcome.Unknown, Assert.Single(_results).Outcome);
+    }
+
     private Request SendBet(CommandKey key = null)
     {
         Request bet = FakeNetwork.Bet("x");
