@@ -15,6 +15,8 @@ PROGRAM = rig.ROOT / "client-sample" / "csharp" / "Baize.Garbage" / "bin" / "Rel
 SCHEMES = ("tcp", "ws", "tls", "wss")
 # In this time the client's buffers and its pool of chips grow to the size that the table needs.
 WARM_UP_SECONDS = 6
+# Mono's own TLS allocates a buffer for each record it reads, so fewer writes mean less garbage.
+PACE_MILLISECONDS = 50
 
 DROP = "bytes a drop"
 IDLE = "bytes an idle frame"
@@ -35,9 +37,9 @@ def make_certificate(folder: Path) -> tuple[Path, Path]:
     return certificate, key
 
 
-def measure(runtime: list[object], scheme: str, seconds: int, rate: int) -> Figures:
+def measure(runtime: list[object], scheme: str, pace: int, seconds: int, rate: int) -> Figures:
     with contextlib.ExitStack() as stack:
-        options: list[object] = ["--http", "127.0.0.1:0"]
+        options: list[object] = ["--http", "127.0.0.1:0", "--watch-milliseconds", pace]
         authority = []
         if scheme in ("tls", "wss"):
             certificate, key = make_certificate(Path(stack.enter_context(rig.scratch())))
@@ -51,7 +53,8 @@ def measure(runtime: list[object], scheme: str, seconds: int, rate: int) -> Figu
 
         def follow(warm_up: int) -> dict[str, int]:
             words = [*runtime, f"{scheme}://{address}", warm_up, seconds, *authority]
-            return dict(json.loads(rig.run(*words)))
+            # Mono may print a warning about its own threads as it exits.
+            return dict(json.loads(rig.run(*words).splitlines()[0]))
 
         baize("create", "quiet")
         idle = follow(warm_up=1)
@@ -72,11 +75,15 @@ def compare() -> None:
           f"takes {options.rate:,} drops a second,\neach in a command of its own. Medians of "
           f"{options.rounds} x {options.seconds} s, after a warm-up.\n"
           "The bytes are those of all threads, and include a ping every 5 s on the quiet table.\n"
-          "Mono counts in blocks of 4 KiB.", flush=True)
+          "Mono counts in blocks of 4 KiB. A paced server has "
+          f"--watch-milliseconds {PACE_MILLISECONDS}.", flush=True)
+    sides = {f"{name}, {scheme}": (runtime, scheme, 0)
+             for name, runtime in runtimes().items() for scheme in SCHEMES}
+    sides |= {f"Mono, {scheme}, paced": (runtimes()["Mono"], scheme, PACE_MILLISECONDS)
+              for scheme in ("tcp", "wss")}
     figures.print_table(figures.interleave(options.rounds, {
-        f"{name}, {scheme}": functools.partial(measure, runtime, scheme, options.seconds,
-                                               options.rate)
-        for name, runtime in runtimes().items() for scheme in SCHEMES}))
+        name: functools.partial(measure, *side, options.seconds, options.rate)
+        for name, side in sides.items()}))
 
 
 if __name__ == "__main__":

@@ -68,7 +68,7 @@ namespace Baize.Transports
             {
                 return FindObjectionToChain(leaf, presented);
             }
-            catch (CryptographicException exception)
+            catch (NotSupportedException exception)
             {
                 return $"the certificate cannot be checked. On Mono, an authority needs an RSA key. {exception.Message}";
             }
