@@ -30,8 +30,9 @@ package_csharp() {
   require unity
   say "Packaging the C# client"
   rm -rf "$csharp_output"
-  dotnet pack "$csharp/Baize.Client" --output "$csharp_output/packages" >&2
-  dotnet publish "$csharp/Baize.Client" --no-build --output "$csharp_output/assemblies" >&2
+  dotnet pack "$csharp/Baize.Client" --configuration Release --output "$csharp_output/packages" >&2
+  dotnet publish "$csharp/Baize.Client" --configuration Release --no-build \
+    --output "$csharp_output/assemblies" >&2
   printf '%s\n' "$csharp_output"/packages/*.nupkg
   /usr/bin/python3 scripts/lib/unity_package.py --source "$csharp/unity/package" \
     --assemblies "$csharp_output/assemblies" --output "$csharp_output/packages"

@@ -6,12 +6,11 @@ import subprocess
 import zipfile
 from pathlib import Path
 
-from harness import program
 from projects import PACKAGES, VERSION
 
 
-def test_both_packages_have_the_servers_version():
-    assert VERSION in subprocess.check_output([program("baize"), "--version"], text=True).split()
+def test_both_packages_have_the_servers_version(baize):
+    assert VERSION in baize("--version").split()
     assert sorted(path.name for path in PACKAGES.iterdir()) == [
         f"Baize.Client.{VERSION}.nupkg", f"com.baize.client-{VERSION}.tgz"]
 
