@@ -1,6 +1,6 @@
 """Fixtures that build programs from the C# packages, as a user does: outside the checkout.
 
-`scripts/test csharp` makes the packages, installs Mono, and runs these tests.
+`scripts/test csharp` builds the solution and the packages, installs Mono, and runs these tests.
 """
 
 import os

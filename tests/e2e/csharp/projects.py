@@ -52,9 +52,9 @@ class Project:
         self._publish("<TargetFramework>netstandard2.1</TargetFramework>",
                       f'<Reference Include="{package}/Runtime/*.dll" />')
         # Unity has these two facades of .NET Standard, which only forward types. Mono lacks them.
-        facades = self._nuget_cache / "netstandard.library.ref/2.1.0/ref/netstandard2.1"
-        for name in "System.Buffers.dll", "System.Memory.dll":
-            shutil.copy(facades / name, self.folder / "out")
+        for name in "System.Buffers", "System.Memory":
+            shutil.copy(CSHARP / "mono" / name / f"bin/Release/netstandard2.1/{name}.dll",
+                        self.folder / "out")
         return self.folder / "out" / "Game.dll"
 
     def _publish(self, properties, items):

@@ -57,4 +57,4 @@ def test_each_assembly_that_is_needed_is_unitys_or_is_there_in_the_very_version(
         needed.update(re.findall(r"Version=(\S+)\s+Name=(\S+)",
                                  describe("--assemblyref", assembly)))
     assert {name for _, name in needed - present} == {
-        "netstandard", "System.Buffers", "System.Memory"}
+        "netstandard", "System.Buffers", "System.Memory", "System.Runtime"}
