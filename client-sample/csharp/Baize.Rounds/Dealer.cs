@@ -11,7 +11,7 @@ namespace Baize.Rounds
     /// </summary>
     internal sealed class Dealer
     {
-        private const int HandfulsPerRound = 20;
+        private const int HandfulsPerRound = 12;
         private const int BetsPerHandful = 8;
         private const double ChipRadius = 18;
 

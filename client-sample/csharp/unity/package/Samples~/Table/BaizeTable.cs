@@ -31,11 +31,12 @@ namespace Baize.Samples
         private void Start()
         {
             _client = new BaizeClient(address, new ClientOptions { Token = token });
-            _client.StateChanged += state => Debug.Log($"Baize: {state} {_client.LastError?.Message}");
+            _client.StateChanged += state =>
+                Debug.Log(state == ConnectionState.Waiting ? _client.LastError.Message : $"Baize is {state}.");
             Watch watch = _client.Watch(table);
             watch.Snapshot += () => _animator.Reset(watch.Mirror.Chips);
             watch.Updated += update => _animator.Apply(update, watch.IsLive ? flightSeconds : 0);
-            watch.Ended += reason => Debug.LogWarning(reason.Message);
+            watch.Ended += reason => Debug.Log($"The watch of {table} has ended: {reason.Message}");
         }
 
         private void Update()
