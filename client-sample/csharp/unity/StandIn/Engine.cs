@@ -5,7 +5,7 @@ using UnityEngine;
 
 namespace StandIn
 {
-    /// <summary>Does for a test what Unity does for a game: it calls a script's messages, and shows its sprites.</summary>
+    /// <summary>Calls a script's messages as Unity would, and lets a test see its sprites.</summary>
     public static class Engine
     {
         public static void Start(MonoBehaviour script) => Send(script, "Start");
@@ -18,7 +18,8 @@ namespace StandIn
 
         public static void Destroy(MonoBehaviour script) => Send(script, "OnDestroy");
 
-        public static Sprite NewSprite(float width) => new() { bounds = new Bounds { size = new Vector3(width, width, 0) } };
+        public static Sprite NewSprite(float width) =>
+            new() { bounds = new Bounds { size = new Vector3(width, width, 0) } };
 
         /// <summary>The sprite renderers of a script's children, enabled or not.</summary>
         public static IEnumerable<SpriteRenderer> Renderers(MonoBehaviour script) =>

@@ -3,7 +3,7 @@ using UnityEngine;
 
 namespace Baize.Samples
 {
-    /// <summary>Draws the chips of one table as children of this object, whose transform places and scales them.</summary>
+    /// <summary>Draws a table's chips as children of this object, whose transform places and scales them.</summary>
     public sealed class BaizeTable : MonoBehaviour
     {
         public string address = "127.0.0.1:7340";

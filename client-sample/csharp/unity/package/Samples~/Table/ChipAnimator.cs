@@ -34,7 +34,7 @@ namespace Baize.Samples
             }
         }
 
-        /// <summary>Starts the animations of an update. Its chips land after <paramref name="flightSeconds"/>.</summary>
+        /// <summary>Starts the animations of an update. Its chips land after so many seconds.</summary>
         public void Apply(Update update, double flightSeconds)
         {
             if (update.Cleared)
