@@ -6,12 +6,11 @@ import subprocess
 import zipfile
 from pathlib import Path
 
-from harness import program
 from projects import PACKAGES, VERSION
 
 
-def test_both_packages_have_the_servers_version():
-    assert VERSION in subprocess.check_output([program("baize"), "--version"], text=True).split()
+def test_both_packages_have_the_servers_version(baize):
+    assert VERSION in baize("--version").split()
     assert sorted(path.name for path in PACKAGES.iterdir()) == [
         f"Baize.Client.{VERSION}.nupkg", f"com.baize.client-{VERSION}.tgz"]
 
@@ -58,4 +57,4 @@ def test_each_assembly_that_is_needed_is_unitys_or_is_there_in_the_very_version(
         needed.update(re.findall(r"Version=(\S+)\s+Name=(\S+)",
                                  describe("--assemblyref", assembly)))
     assert {name for _, name in needed - present} == {
-        "netstandard", "System.Buffers", "System.Memory"}
+        "netstandard", "System.Buffers", "System.Memory", "System.Runtime"}
