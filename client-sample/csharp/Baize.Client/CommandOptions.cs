@@ -40,7 +40,7 @@ namespace Baize
         {
             if (Epoch != 0 || Round != 0 || IfOpen || IfExposed)
             {
-                request.Conditions = new Conditions { Epoch = Epoch, Round = Round, Open = IfOpen, Exposed = IfExposed };
+                request.Conditions = new() { Epoch = Epoch, Round = Round, Open = IfOpen, Exposed = IfExposed };
             }
 
             if (Key != null)

@@ -41,7 +41,7 @@ namespace Baize.Transports
 
         /// <summary>Says why a server's certificate is not to be trusted, or gives null if it is.</summary>
         /// <param name="certificate">The server's own certificate.</param>
-        /// <param name="presented">The runtime's chain for it, which has the intermediates that the server sent.</param>
+        /// <param name="presented">The runtime's chain for it, with the intermediates that the server sent.</param>
         /// <param name="host">The name or IP address that was dialled.</param>
         public string? FindObjection(X509Certificate? certificate, X509Chain? presented, string host)
         {
@@ -70,7 +70,7 @@ namespace Baize.Transports
             }
             catch (NotSupportedException exception)
             {
-                return $"the certificate cannot be checked. On Mono, an authority needs an RSA key. {exception.Message}";
+                return $"the certificate is not supported. On Mono, an authority needs an RSA key. {exception.Message}";
             }
         }
 
@@ -79,7 +79,7 @@ namespace Baize.Transports
 
         private string? FindObjectionToChain(X509Certificate2 leaf, X509Chain presented)
         {
-            // .NET Standard cannot give a chain other roots. So the chain may end anywhere, and its end is then checked.
+            // .NET Standard cannot give a chain other roots. So it may end anywhere, and its end is then checked.
             using var chain = new X509Chain();
             chain.ChainPolicy.RevocationMode = X509RevocationMode.NoCheck;
             chain.ChainPolicy.VerificationFlags = X509VerificationFlags.AllowUnknownCertificateAuthority;

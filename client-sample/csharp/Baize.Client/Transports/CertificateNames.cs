@@ -5,7 +5,7 @@ using System.Text;
 
 namespace Baize.Transports
 {
-    /// <summary>Matches a host against a certificate's subject alternative names, which .NET Standard cannot do.</summary>
+    /// <summary>Matches a host against a certificate's alternative names, which .NET Standard cannot do.</summary>
     internal static class CertificateNames
     {
         private const string AlternativeNamesOid = "2.5.29.17";

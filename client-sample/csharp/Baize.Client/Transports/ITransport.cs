@@ -38,7 +38,7 @@ namespace Baize
         /// </summary>
         int Receive(byte[] buffer);
 
-        /// <summary>Copies all the bytes, to be sent in order. It is called only once the connection has opened.</summary>
+        /// <summary>Copies all the bytes, to be sent in order. The connection has opened by then.</summary>
         void Send(ReadOnlySpan<byte> bytes);
     }
 }

@@ -24,7 +24,7 @@ namespace Baize
         /// <exception cref="ArgumentException">The text has no certificate, or one that cannot be read.</exception>
         public SocketTransport(string authorityPem)
         {
-            _authority = new CertificateAuthority(authorityPem ?? throw new ArgumentNullException(nameof(authorityPem)));
+            _authority = new(authorityPem ?? throw new ArgumentNullException(nameof(authorityPem)));
         }
 
         /// <inheritdoc/>

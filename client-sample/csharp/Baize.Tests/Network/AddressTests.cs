@@ -43,7 +43,8 @@ public sealed class AddressTests
     public void There_must_be_addresses_and_of_one_kind()
     {
         Assert.Contains("no address", Assert.Throws<ArgumentException>(() => new BaizeClient([])).Message);
-        Assert.Contains("mix tls and tcp", Assert.Throws<ArgumentException>(() => new BaizeClient("tls://a:1,b:1")).Message);
+        var thrown = Assert.Throws<ArgumentException>(() => new BaizeClient("tls://a.example:1,b.example:1"));
+        Assert.Contains("mix tls and tcp", thrown.Message);
     }
 
     [Theory]

@@ -47,8 +47,8 @@ public sealed class OutageTests
     public void Polling_goes_on_while_a_stopped_server_takes_no_bytes(string scheme)
     {
         using var endpoint = new Endpoint(scheme);
-        var options = new ClientOptions { PingInterval = TimeSpan.FromSeconds(1), PingTimeout = TimeSpan.FromSeconds(2) };
-        using BaizeClient client = endpoint.Connect(options);
+        using BaizeClient client = endpoint.Connect(
+            new ClientOptions { PingInterval = TimeSpan.FromSeconds(1), PingTimeout = TimeSpan.FromSeconds(2) });
         client.CreateFelt();
         Watch watch = client.Watch("t");
         client.PollUntil(() => watch.IsLive);
@@ -79,10 +79,9 @@ public sealed class OutageTests
         Watch watch = game.Watch("t");
         game.PollUntil(() => watch.IsLive);
 
-        var change = new Change
-        {
-            Drops = { Enumerable.Range(0, 1000).Select(i => new Drop { Zone = "felt", Radius = 2, Value = 1, Tag = $"{i:D60}" }) },
-        };
+        // With their long tags, these drops are far more than the client buffers or the table's history holds.
+        static Drop Tagged(int number) => new() { Zone = "felt", Radius = 2, Value = 1, Tag = $"{number:D60}" };
+        var change = new Change { Drops = { Enumerable.Range(0, 1000).Select(Tagged) } };
         for (int i = 0; i < 30; i++)
         {
             dealer.Accepted(dealer.ChangeAsync("t", change));

@@ -23,7 +23,7 @@ public sealed class PollTests : IDisposable
     [InlineData(true)]
     public void Continuations_and_events_run_inside_Poll_on_its_thread(bool hasContext)
     {
-        var context = new QueueContext();
+        var context = new CountingContext();
         var seen = new ConcurrentQueue<(string What, bool IsInPoll)>();
         int? threadInPoll = null;
         void Note(string what) => seen.Enqueue((what, threadInPoll == Environment.CurrentManagedThreadId));
@@ -121,9 +121,10 @@ public sealed class PollTests : IDisposable
 
         _client.Dispose();
 
+        Assert.True(sent.IsCompleted && unsent.IsCompleted && list.IsCompleted);
         Assert.Equal(
             [Outcome.Unknown, Outcome.Unreachable, Outcome.Unreachable],
-            new[] { sent, unsent, list }.Select(task => task.IsCompleted ? _client.Finish(task).Outcome : (Outcome?)null));
+            new[] { sent, unsent, list }.Select(task => _client.Finish(task).Outcome));
         Assert.NotNull(end);
         Assert.Equal(ConnectionState.Closed, _client.State);
         Assert.Throws<ObjectDisposedException>(() => _client.Watch("t"));
@@ -169,7 +170,7 @@ public sealed class PollTests : IDisposable
     }
 
     /// <summary>Stands for Unity's context, which would run whatever is posted to it later in the frame.</summary>
-    private sealed class QueueContext : SynchronizationContext
+    private sealed class CountingContext : SynchronizationContext
     {
         public int Posts { get; private set; }
 

@@ -117,8 +117,9 @@ public sealed class RequestTests : IDisposable
         Assert.Equal(0ul, Accepted(_client.OpenRoundAsync("t")).Change.Deadline);
         Accepted(_client.VoidRoundAsync("t", 3));
 
+        RoundPage page = Accepted(_client.ListRoundsAsync("t")).Rounds;
         Assert.Equal([(3ul, "", true), (2ul, "left", false), (1ul, "", true)],
-            Accepted(_client.ListRoundsAsync("t")).Rounds.Rounds.Select(each => (each.Number, each.Result, each.Voided)));
+            page.Rounds.Select(each => (each.Number, each.Result, each.Voided)));
     }
 
     [Fact]
@@ -145,7 +146,7 @@ public sealed class RequestTests : IDisposable
         Assert.Equal(Code.WrongRound, RefusalOf(new CommandOptions { Round = 2 }));
         Assert.Equal(Code.Sealed, RefusalOf(new CommandOptions { IfOpen = true }));
         Assert.Equal(Code.NotExposed, RefusalOf(new CommandOptions { IfExposed = true }));
-        Accepted(_client.RemoveAsync("t", [2], new CommandOptions { Epoch = first.Epoch, Round = 1, IfExposed = true }));
+        Accepted(_client.RemoveAsync("t", [2], new() { Epoch = first.Epoch, Round = 1, IfExposed = true }));
     }
 
     [Fact]

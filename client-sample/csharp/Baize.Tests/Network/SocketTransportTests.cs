@@ -126,7 +126,8 @@ public sealed class SocketTransportTests : IDisposable
         return bytes;
     }
 
-    private IConnection Connect(string scheme) => new SocketTransport().Connect(new Uri($"{scheme}://{_server.Address}"));
+    private IConnection Connect(string scheme) =>
+        new SocketTransport().Connect(new Uri($"{scheme}://{_server.Address}"));
 
     private NetworkStream AcceptWebSocket(string suffix = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11")
     {

@@ -135,7 +135,8 @@ public sealed class TlsTests : IDisposable
         string[] filler = [.. Enumerable.Range(0, 30).Select(i => $"filler-{i}.example")];
         string[][] certificates =
         [
-            ["a.example"], ["*.b.example"], ["10.0.0.1", "::1"], [.. filler[..8], "a.example"], [.. filler, "a.example"],
+            ["a.example"], ["*.b.example"], ["10.0.0.1", "::1"],
+            [.. filler[..8], "a.example"], [.. filler, "a.example"],
         ];
         string[] hosts =
         [
