@@ -53,11 +53,15 @@ test_csharp() {
 
   say "Building the C# projects, under the analysers"
   dotnet build "$csharp/Baize.slnx" --configuration Release
-  say "Checking their format"
-  Configuration=Release dotnet format "$csharp/Baize.slnx" --verify-no-changes --no-restore
   say "Running their tests"
   dotnet test "$csharp/Baize.slnx" --configuration Release --no-build
   package_csharp >/dev/null
-  say "Testing the packages"
-  /usr/bin/python3 -B -m pytest -p no:cacheprovider -q tests/e2e/csharp
+
+  # These two run side by side, since the tests spend much of their time waiting for servers.
+  say "Testing the packages, and checking the format"
+  local status=0
+  Configuration=Release dotnet format "$csharp/Baize.slnx" --verify-no-changes --no-restore &
+  /usr/bin/python3 -B -m pytest -p no:cacheprovider -q tests/e2e/csharp || status=$?
+  wait $! || fail "findings from dotnet format"
+  return "$status"
 }
