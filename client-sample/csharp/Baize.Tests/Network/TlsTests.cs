@@ -55,6 +55,15 @@ public sealed class TlsTests : IDisposable
 
     [Theory]
     [MemberData(nameof(Runtimes))]
+    public void A_certificate_from_another_authority_is_refused(string runtime)
+    {
+        using var theirs = new Certificates(name: "stranger");
+        using var server = new Server(theirs.ServerOptions());
+        Assert.Contains("the certificate is not", Probe(runtime, server.Address("tls"), _ours.RootFile));
+    }
+
+    [Theory]
+    [MemberData(nameof(Runtimes))]
     public void A_certificate_from_another_authority_of_the_same_name_is_refused(string runtime)
     {
         using var theirs = new Certificates();

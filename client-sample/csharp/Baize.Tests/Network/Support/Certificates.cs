@@ -13,11 +13,10 @@ internal sealed class Certificates : IDisposable
     private readonly bool _elliptic;
     private readonly Issued _root;
 
-    /// <summary>Every authority has the same name, so only its key tells it from another.</summary>
-    public Certificates(bool elliptic = false)
+    public Certificates(bool elliptic = false, string name = "root")
     {
         _elliptic = elliptic;
-        _root = Issue("root", issuer: null, isAuthority: true, Now.AddDays(10));
+        _root = Issue(name, issuer: null, isAuthority: true, Now.AddDays(10));
         File.WriteAllText(RootFile, RootPem);
     }
 
