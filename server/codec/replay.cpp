@@ -114,16 +114,17 @@ table::Slot find_chip(table::Chips& chips, std::uint64_t id) {
   return *slot;
 }
 
+std::string_view read_text(const stored::Chips& chips, std::int64_t number) {
+  expect(number >= 0 && number <= chips.texts_size(), "a chip names a text that is not there");
+  return number == 0 ? std::string_view() : chips.texts(static_cast<int>(number - 1));
+}
+
 void replay_drops(const stored::Chips& dropped, table::Contents& contents) {
   const auto& numbers = dropped.numbers();
   const int count = numbers.size() / kNumbersPerChip;
   expect(numbers.size() % kNumbersPerChip == 0 &&
              (dropped.steps().empty() || dropped.steps_size() == 2 * count),
          "a list of chips is cut short");
-  const auto text = [&dropped](std::int64_t number) {
-    expect(number >= 0 && number <= dropped.texts_size(), "a chip names a text that is not there");
-    return number == 0 ? std::string_view() : dropped.texts(static_cast<int>(number - 1));
-  };
   table::Chips& chips = contents.chips;
   for (int index = 0; index < count; ++index) {
     if (!dropped.steps().empty()) {
@@ -137,7 +138,8 @@ void replay_drops(const stored::Chips& dropped, table::Contents& contents) {
     }
     const std::int64_t* chip = &numbers[index * kNumbersPerChip];
     contents.circles.push_back(read_circle(chip[0], chip[1], chip[2], 1));
-    chips.add(read_value(static_cast<std::uint64_t>(chip[3])), text(chip[4]), text(chip[5]));
+    chips.add(read_value(static_cast<std::uint64_t>(chip[3])), read_text(dropped, chip[4]),
+              read_text(dropped, chip[5]));
   }
 }
 
@@ -182,6 +184,11 @@ void replay(const stored::Fact& fact, table::Contents& contents) {
   if (fact.has_round()) game.set_round(read_round(fact.round()));
   for (const stored::Allowance& allowance : fact.allowances())
     game.allowances.set({allowance.owner(), read_value(allowance.value())});
+}
+
+std::pair<std::string, std::int64_t> read_only_chip(const stored::Chips& chips) {
+  expect(chips.numbers_size() == kNumbersPerChip, "a bet does not drop one chip");
+  return {std::string(read_text(chips, chips.numbers(4))), chips.numbers(3)};
 }
 
 void finish_replay(table::Contents& contents) {

@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "base/assert.hpp"
+#include "codec/drop_rows.hpp"
+#include "codec/field_writer.hpp"
 #include "codec/messages.hpp"
 #include "codec/replay.hpp"
 #include "records/keys.hpp"
@@ -18,44 +20,46 @@ namespace {
 constexpr std::size_t kChunkBytes = 16 * kKibibyte;
 constexpr Milliseconds kDay = Milliseconds{24} * 60 * 60 * 1000;
 
-// Adds the rows of one command to the tail.
+// Adds the rows of one command to the tail. Each is a BetPage with one bet, and pages that lie side
+// by side read as one page. Every bet has a row, so this writes the fields without making a
+// message.
 class RowWriter {
  public:
-  RowWriter(const stored::Entry& entry, stored::Records& state) : state_(state) {
-    page_.Clear();
-    v1::Bet& row = *page_.add_bets();
-    row.set_sequence(entry.fact().sequence());
-    row.set_time(entry.fact().time());
-    row.set_subject(entry.has_key() ? entry.key().subject() : entry.subject());
-    row.set_key(entry.key().name());
-    row.set_counter(entry.key().counter());
-  }
-
-  void mark_as_carried() {
-    v1::Bet& row = *page_.mutable_bets(0);
-    row.set_carried(true);
-    row.clear_subject();
-    row.clear_key();
-    row.clear_counter();
-  }
+  // Rows that are carried in from the round before have no sender.
+  RowWriter(const stored::Entry& entry, stored::Records& state, bool is_carried = false)
+      : entry_(entry), state_(state), is_carried_(is_carried) {}
 
   void add(const std::string& zone, const std::string& owner, std::int64_t count,
            std::int64_t value) {
-    v1::Bet& row = *page_.mutable_bets(0);
-    row.set_zone(zone);
-    row.set_owner(owner);
-    row.set_count(count);
-    row.set_value(value);
-    // Pages that lie side by side read as one page.
-    page_.AppendToString(state_.mutable_tail());
+    using v1::Bet;
+    codec::FieldWriter row(v1::BetPage::kBetsFieldNumber, *state_.mutable_tail());
+    row.write(Bet::kSequenceFieldNumber, entry_.fact().sequence());
+    row.write(Bet::kTimeFieldNumber, entry_.fact().time());
+    if (is_carried_) {
+      row.write(Bet::kCarriedFieldNumber, 1);
+    } else {
+      const stored::Key& key = entry_.key();
+      row.write_text(Bet::kSubjectFieldNumber, entry_.has_key() ? key.subject() : entry_.subject());
+      row.write_text(Bet::kKeyFieldNumber, key.name());
+      row.write(Bet::kCounterFieldNumber, key.counter());
+    }
+    row.write_text(Bet::kZoneFieldNumber, zone);
+    row.write_text(Bet::kOwnerFieldNumber, owner);
+    row.write_signed(Bet::kCountFieldNumber, count);
+    row.write_signed(Bet::kValueFieldNumber, value);
+    row.finish();
     state_.mutable_round()->set_bets(state_.round().bets() + 1);
   }
 
  private:
-  // This keeps its memory from one bet to the next. A thread has one writer at a time.
-  static inline thread_local v1::BetPage page_;
+  const stored::Entry& entry_;
   stored::Records& state_;
+  const bool is_carried_;
 };
+
+bool has_bets(const stored::Entry& entry) {
+  return !entry.stake_deltas().empty() || entry.has_zone_of_bet();
+}
 
 void write_totals(std::uint64_t serial, const table::OwnerTotals& rows, v1::RoundRecord& record,
                   store::DocumentChanges& documents) {
@@ -128,7 +132,7 @@ class Recorder::Step {
     } else {
       write_deltas();
     }
-    if (entry_.stake_deltas().empty()) entry_.clear_subject();
+    if (!has_bets(entry_)) entry_.clear_subject();
   }
 
  private:
@@ -154,8 +158,7 @@ class Recorder::Step {
     retire_old_rounds();
     if (!recorder_.keeps_bets()) return;
 
-    RowWriter writer(entry_, state_);
-    writer.mark_as_carried();
+    RowWriter writer(entry_, state_, true);
     for (const auto& [zone, owner, total] : table_.totals()) {
       writer.add(zone, owner, static_cast<std::int64_t>(total.count),
                  static_cast<std::int64_t>(total.value));
@@ -237,7 +240,12 @@ class Recorder::Step {
   }
 
   void write_deltas() {
-    for (const auto& [zone, owner, count, value] : change_.report.stake_deltas) {
+    const table::StakeDeltas& deltas = change_.report.stake_deltas;
+    if (deltas.size() == 1 && change_.dropped.size() == 1 && codec::only_drops(change_)) {
+      entry_.set_zone_of_bet(deltas.front().zone);
+      return;
+    }
+    for (const auto& [zone, owner, count, value] : deltas) {
       stored::StakeDelta& delta = *entry_.add_stake_deltas();
       delta.set_zone(zone);
       delta.set_owner(owner);
@@ -279,11 +287,14 @@ void Recorder::replay(const stored::Entry& entry) {
   if (old_seals_.size() > kRecentRounds) old_seals_.pop_front();
 
   if (entry.has_records()) state_ = entry.records();
-  if (entry.stake_deltas().empty()) return;
+  if (!has_bets(entry)) return;
   if (!keeps_bets()) throw codec::Damaged("it has bets for a round that keeps none");
   RowWriter writer(entry, state_);
   for (const stored::StakeDelta& delta : entry.stake_deltas())
     writer.add(delta.zone(), delta.owner(), delta.count(), delta.value());
+  if (!entry.has_zone_of_bet()) return;
+  const auto [owner, value] = codec::read_only_chip(entry.fact().dropped());
+  writer.add(entry.zone_of_bet(), owner, 1, value);
 }
 
 void Recorder::resume(const table::Table& table, std::uint64_t epoch) {
