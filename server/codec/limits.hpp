@@ -27,8 +27,8 @@ struct Limits : table::Limits {
   // A page ends once it is this large, which leaves room in its frame for one more entry and for
   // the zones.
   std::size_t page_bytes() const { return frame_bytes / 4; }
-  // A pack holds updates that would take at most this much alone, so it always fits a frame.
-  std::size_t pack_bytes() const { return std::min(32 * kKibibyte, frame_bytes / 4); }
+  // A pack holds updates that are estimated at this much at most, so it always fits a frame.
+  std::size_t pack_bytes() const { return frame_bytes / 3; }
   // This bounds the encoding of one owner's total in one zone.
   std::size_t total_row_bytes() const { return kRowBytes / 2 + 2 * text_bytes; }
   // A round's result is at most 1 KiB, and must fit a summary beside the zones and a page of chips.

@@ -94,6 +94,18 @@ TEST(Pack, AWatchStillGetsPacksAfterASnapshotThatItDidNotAskFor) {
   EXPECT_EQ(outline(watcher.read()), "pack:3-3");
 }
 
+TEST(Pack, ADropOfThousandsIsSharedInEitherForm) {
+  Room room;
+  Follower packed(room, "packs: true");
+  Follower plain(room, "");
+  ASSERT_TRUE(accepted(room.change(row_of_chips(5'000, "value: 25 owner: 'ann'"))));
+  room.change(chip(0, 0, 1));
+  const Messages packs = packed.read();
+  ASSERT_EQ(outline(packs), "pack:2-2 pack:3-3");
+  EXPECT_LT(5 * packs[0].ByteSizeLong(), plain.read().at(0).ByteSizeLong());
+  expect_same_updates(packed, plain);
+}
+
 TEST(Pack, ResumesFromEveryCursor) {
   Room room(limits_with([](Limits& limits) { limits.frame_bytes = 4 * kKibibyte; }));
   constexpr std::uint64_t kLast = 40;

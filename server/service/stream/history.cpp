@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/assert.hpp"
+#include "base/units.hpp"
 
 namespace baize::service {
 
@@ -12,7 +13,7 @@ History::History(std::string table, std::uint64_t epoch, std::uint64_t sequence,
     : table_(std::move(table)),
       epoch_(epoch),
       max_bytes_(limits.history_bytes),
-      chunk_bytes_(std::min(limits.pack_bytes(), max_bytes_ / 8)),
+      chunk_bytes_(std::min({32 * kKibibyte, limits.pack_bytes(), max_bytes_ / 8})),
       base_(sequence),
       base_checksum_(checksum),
       last_(sequence) {}
@@ -70,8 +71,9 @@ History::Status History::read(std::uint64_t& cursor, bool takes_packs, std::stri
     HistoryChunk& chunk = *chunk_of(cursor + 1);
     if (chunk.is_gap()) return Status::kBroken;
     const std::uint64_t after = std::exchange(cursor, chunk.last_sequence());
-    if (!chunk.has_rows() && chunk.frame_bytes() > chunk_bytes_) {
-      large = {chunk.bytes(), *chunk.bytes()};
+    if (chunk.frame_bytes() > chunk_bytes_) {
+      large.owner = takes_packs ? chunk.packs(table_) : chunk.updates(table_);
+      large.bytes = *large.owner;
       return Status::kBehind;
     }
     out += takes_packs && chunk.has_rows() ? packs_after(after, chunk)
@@ -84,7 +86,7 @@ std::string_view History::packs_after(std::uint64_t cursor, HistoryChunk& chunk)
   // Watchers are woken in a fixed order, so those with the same cursor come one after another. A
   // few packs are therefore enough for all threads.
   constexpr std::size_t kKeptPacks = 4;
-  if (cursor + 1 == chunk.first_sequence()) return chunk.all_packs(table_);
+  if (cursor + 1 == chunk.first_sequence()) return *chunk.packs(table_);
   for (const Packs& packs : latest_packs_) {
     if (packs.cursor == cursor && packs.last == chunk.last_sequence()) return packs.frames;
   }

@@ -10,13 +10,13 @@ void HistoryChunk::append(std::string_view bytes, const codec::EncodedUpdate& up
   entries_.push_back({static_cast<std::uint32_t>(bytes_->size()), is_row, update.checksum});
   frame_bytes_ += update.frame_bytes;
   has_rows_ |= is_row;
-  all_packs_.clear();
+  packs_ = nullptr;
 }
 
 void HistoryChunk::shrink() {
   bytes_->shrink_to_fit();
   entries_.shrink_to_fit();
-  frames_.shrink_to_fit();
+  if (frames_) frames_->shrink_to_fit();
 }
 
 std::string_view HistoryChunk::bytes_of(std::size_t first, std::size_t end) const {
@@ -24,26 +24,38 @@ std::string_view HistoryChunk::bytes_of(std::size_t first, std::size_t end) cons
   return std::string_view(*bytes_).substr(start, entries_[end - 1].end - start);
 }
 
-std::string_view HistoryChunk::updates_after(std::uint64_t cursor, const std::string& table) {
-  const std::size_t first = cursor + 1 - first_sequence_;
-  if (!has_rows_) return bytes_of(first, entries_.size());
-  const bool is_first_reading = frame_starts_.empty();
+void HistoryChunk::translate_to_frames(const std::string& table) {
+  const bool is_first_reading = !frames_;
+  if (is_first_reading) frames_ = std::make_shared<std::string>();
   for (std::size_t index = frame_starts_.size(); index < entries_.size(); ++index) {
-    frame_starts_.push_back(static_cast<std::uint32_t>(frames_.size()));
+    frame_starts_.push_back(static_cast<std::uint32_t>(frames_->size()));
     if (entries_[index].is_row) {
-      codec::append_update({table, first_sequence_ + index, bytes_of(index, index + 1)}, frames_);
+      codec::append_update({table, first_sequence_ + index, bytes_of(index, index + 1)}, *frames_);
     } else {
-      frames_ += bytes_of(index, index + 1);
+      frames_->append(bytes_of(index, index + 1));
     }
   }
   // A chunk that was read in one go may never be added to again.
-  if (is_first_reading) frames_.shrink_to_fit();
-  return std::string_view(frames_).substr(frame_starts_[first]);
+  if (is_first_reading) frames_->shrink_to_fit();
 }
 
-std::string_view HistoryChunk::all_packs(const std::string& table) {
-  if (all_packs_.empty()) all_packs_ = packs_after(first_sequence_ - 1, table);
-  return all_packs_;
+std::shared_ptr<const std::string> HistoryChunk::updates(const std::string& table) {
+  if (!has_rows_) return bytes_;
+  translate_to_frames(table);
+  return frames_;
+}
+
+std::shared_ptr<const std::string> HistoryChunk::packs(const std::string& table) {
+  if (!has_rows_) return bytes_;
+  if (!packs_) packs_ = std::make_shared<std::string>(packs_after(first_sequence_ - 1, table));
+  return packs_;
+}
+
+std::string_view HistoryChunk::updates_after(std::uint64_t cursor, const std::string& table) {
+  const std::size_t first = cursor + 1 - first_sequence_;
+  if (!has_rows_) return bytes_of(first, entries_.size());
+  translate_to_frames(table);
+  return std::string_view(*frames_).substr(frame_starts_[first]);
 }
 
 std::string HistoryChunk::packs_after(std::uint64_t cursor, const std::string& table) const {

@@ -22,13 +22,13 @@ class HistoryChunk {
   // Frees the room that was kept for more updates.
   void shrink();
 
-  // These three give frames for updates up to the chunk's end, and a view of them holds until the
-  // chunk is next used. The first gives each update alone, and the others use packs.
+  // These two give all the updates as frames: each alone, or in packs. The bytes stay as they are
+  // until the chunk is changed.
+  std::shared_ptr<const std::string> updates(const std::string& table);
+  std::shared_ptr<const std::string> packs(const std::string& table);
+  // These two do the same for the updates after `cursor`.
   std::string_view updates_after(std::uint64_t cursor, const std::string& table);
-  std::string_view all_packs(const std::string& table);
   std::string packs_after(std::uint64_t cursor, const std::string& table) const;
-  // If the chunk has no rows, these are its frames.
-  const std::shared_ptr<std::string>& bytes() const { return bytes_; }
 
   std::uint64_t first_sequence() const { return first_sequence_; }
   std::uint64_t last_sequence() const { return first_sequence_ + entries_.size() - 1; }
@@ -51,6 +51,7 @@ class HistoryChunk {
     std::uint32_t checksum;
   };
 
+  void translate_to_frames(const std::string& table);
   // Gives the bytes of the entries from `first` up to `end`.
   std::string_view bytes_of(std::size_t first, std::size_t end) const;
 
@@ -61,10 +62,10 @@ class HistoryChunk {
   bool has_rows_ = false;
 
   // These are the frames of as many entries as have been asked for, and where each starts.
-  std::string frames_;
+  std::shared_ptr<std::string> frames_;
   std::vector<std::uint32_t> frame_starts_;
-  // This is empty until `all_packs` is called.
-  std::string all_packs_;
+  // This is null unless `packs` has been called since the last update.
+  std::shared_ptr<const std::string> packs_;
 };
 
 }  // namespace baize::service
