@@ -134,7 +134,7 @@ TEST(PolygonContact, IsThatOfTheSameRect) {
                             {rect.max_x, rect.min_y},
                             {rect.max_x, rect.max_y},
                             {rect.min_x, rect.max_y}};
-    std::ranges::rotate(ring, ring.begin() + random.between(0, 3));
+    std::rotate(ring.begin(), ring.begin() + random.between(0, 3), ring.end());
     if (random.one_in(2)) std::ranges::reverse(ring);
     if (random.one_in(2)) ring.push_back(ring.front());
     const Shape polygon = Polygon({ring});

@@ -10,8 +10,10 @@
 namespace baize::tests {
 
 template <typename Query, typename Page>
-Page read_pages(TestClient& client, v1::Request request, Query* (v1::Request::*query)(),
+Page read_pages(TestClient& client, const v1::Request& first, Query* (v1::Request::*query)(),
                 const Page& (v1::Reply::*page)() const) {
+  v1::Request request;
+  request.CopyFrom(first);
   Page all;
   do {
     const v1::Reply reply = client.call(request);
