@@ -40,6 +40,26 @@ TEST(Request, ThatReplacesSettingsOrGrantsIsSentAgainWithItsKey) {
   }
 }
 
+TEST(Request, InDoubtWithNoTimeIsNotSentAgainAfterTheMachineHasSlept) {
+  for (const int slept : {29'000, 30'000}) {
+    Script script;
+    const auto connect_at = [&script](int time) {
+      script.open();
+      script.answer(0, "welcome { version: 1 time: " + std::to_string(time) +
+                           " limits { request_bytes: 1000 requests_in_flight: 9 "
+                           "key_milliseconds: 60000 } }");
+    };
+    connect_at(1'000'000);
+    script.bet("a");
+    script.only_sent();
+    script.cut();
+    // The client's steady clock has hardly moved.
+    connect_at(1'000'000 + slept);
+    EXPECT_EQ(script.sent().size(), slept < 30'000 ? 1U : 0U);
+    EXPECT_EQ(script.results.contains("a"), slept == 30'000);
+  }
+}
+
 TEST(Request, ForAnAllowanceIsAQueryAndHasNoKey) {
   Script script;
   script.connect();

@@ -333,8 +333,13 @@ void Pipeline::transmit(Entries::iterator place, Time now) {
   Node& node = *entry.lane->node;
   const v1::Limits& limits = *node.limits;
   const Duration key_life = std::chrono::milliseconds(limits.key_milliseconds());
+  const auto half_life =
+      std::chrono::floor<std::chrono::milliseconds>(std::min(key_life, entry.key_life) / 2);
+  const std::chrono::milliseconds age_at_server(
+      static_cast<std::int64_t>(node.clock.read(now) - entry.sent_at_server));
   if (!entry.in_doubt) {
     entry.sent_at = now;
+    entry.sent_at_server = node.clock.read(now);
     entry.key_life = key_life;
     entry.subject = node.subject;
     if (entry.has_own_key) {
@@ -350,7 +355,7 @@ void Pipeline::transmit(Entries::iterator place, Time now) {
             refusal(v1::CODE_OUTCOME_UNKNOWN, "the server's clock cannot be trusted with its key"));
     return;
   } else if (entry.request.key().first_sent() == 0 &&
-             now - entry.sent_at >= std::min(key_life, entry.key_life) / 2) {
+             (now - entry.sent_at >= half_life || age_at_server >= half_life)) {
     // The other half of the key's life is for the time that this try could spend on its way.
     give_up(place, Outcome::kUnknown,
             refusal(v1::CODE_OUTCOME_UNKNOWN, "it is too old to be sent again safely"));

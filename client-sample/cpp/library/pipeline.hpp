@@ -86,6 +86,8 @@ class Pipeline {
     Time deadline = kNever;
     // These three are of the oldest try that may have been applied.
     Time sent_at{};
+    // This is the same moment by the server's clock, which runs on while this machine is suspended.
+    std::uint64_t sent_at_server{};
     Duration key_life{};
     std::uint64_t subject = 0;
     bool has_own_key = false;
