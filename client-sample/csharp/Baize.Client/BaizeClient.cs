@@ -100,7 +100,7 @@ namespace Baize
 
             // Without RunContinuationsAsynchronously, the code that awaits the task goes on inside SetResult.
             var completion = new TaskCompletionSource<Result>();
-            _session.Send(request, completion.SetResult);
+            _session.Send(request, completion.SetResult, _clock.Read());
             return completion.Task;
         }
 

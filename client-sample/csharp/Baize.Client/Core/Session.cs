@@ -116,11 +116,12 @@ namespace Baize.Core
             : _pool.Connections.Count > 0 ? ConnectionState.Connecting
             : ConnectionState.Waiting;
 
-        /// <summary>
-        /// Queues a copy of a request, whose time starts to run with the next Advance. `done` is called exactly once.
-        /// </summary>
+        /// <summary>Queues a copy of a request.</summary>
+        /// <param name="request">What to send.</param>
+        /// <param name="done">This is called exactly once.</param>
+        /// <param name="madeAt">When its time starts to run. The default is the time of the next Advance.</param>
         /// <exception cref="ArgumentException">It is a hello, a renew, a watch or an unwatch.</exception>
-        public void Send(Request request, Action<Result> done)
+        public void Send(Request request, Action<Result> done, TimeSpan? madeAt = null)
         {
             _ = request ?? throw new ArgumentNullException(nameof(request));
             _ = done ?? throw new ArgumentNullException(nameof(done));
@@ -134,7 +135,7 @@ namespace Baize.Core
             Request copy = Request.Parser.ParseFrom(request.ToByteArray());
             if (copy.Equals(request))
             {
-                _deferred.Enqueue(() => _dispatcher.Add(copy, _timing.RequestTimeout, done));
+                _deferred.Enqueue(() => Dispatch(copy, done, madeAt ?? _scheduler.Now));
                 return;
             }
             var refusal = new Refusal
@@ -223,7 +224,7 @@ namespace Baize.Core
                 _scheduler.Now = Timing.Max(_scheduler.Now, now);
                 Work();
                 Report();
-                if (_closeReason != null && State != ConnectionState.Closed)
+                if ((_closeReason != null && State != ConnectionState.Closed) || (_closedByUser && _deferred.Count > 0))
                 {
                     // One of the last handlers closed the session, and its owner may never call again.
                     Work();
@@ -243,6 +244,23 @@ namespace Baize.Core
             var bytes = new byte[12];
             RandomNumberGenerator.Fill(bytes);
             return Convert.ToBase64String(bytes).Substring(0, 15).Replace('+', '-').Replace('/', '_');
+        }
+
+        // The app may have been suspended since the request was made, and a bet must not go out long after that.
+        private void Dispatch(Request request, Action<Result> done, TimeSpan madeAt)
+        {
+            TimeSpan left = _timing.RequestTimeout;
+            if (left < Timing.Forever && madeAt < _scheduler.Now)
+            {
+                left -= _scheduler.Now - madeAt;
+            }
+            if (left > TimeSpan.Zero)
+            {
+                _dispatcher.Add(request, left, done);
+                return;
+            }
+            Refusal reason = Refusals.Unavailable("the request's time ran out before the client was polled");
+            _callbacks.Invoke(done, Refusals.ToResult(Outcome.Unreachable, reason));
         }
 
         private void Work()

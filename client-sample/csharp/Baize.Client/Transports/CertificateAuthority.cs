@@ -101,6 +101,16 @@ namespace Baize.Transports
                 return $"the certificate is not valid ({faults})";
             }
 
+            // Mono lets a certificate of version 1, which cannot say that it is no authority, sign others.
+            for (int i = 1; i < chain.ChainElements.Count - 1; i++)
+            {
+                X509ExtensionCollection extensions = chain.ChainElements[i].Certificate.Extensions;
+                if (!extensions.OfType<X509BasicConstraintsExtension>().Any(limits => limits.CertificateAuthority))
+                {
+                    return "the certificate is signed by one that is no authority";
+                }
+            }
+
             byte[] end = chain.ChainElements[chain.ChainElements.Count - 1].Certificate.RawData;
             return _roots.Exists(end.SequenceEqual) ? null : "the certificate is not from the given authority";
         }

@@ -1,5 +1,6 @@
 using System;
 using System.IO;
+using System.Linq;
 using System.Net;
 using System.Net.Security;
 using System.Net.Sockets;
@@ -105,7 +106,9 @@ namespace Baize.Transports
         private Socket ConnectSocket()
         {
             var failure = new SocketException((int)SocketError.HostNotFound);
-            foreach (IPAddress host in Dns.GetHostAddresses(_address.IdnHost))
+
+            // An address that never answers uses up a whole attempt, so it must not come first every time.
+            foreach (IPAddress host in Dns.GetHostAddresses(_address.IdnHost).OrderBy(_ => Guid.NewGuid()))
             {
                 try
                 {

@@ -107,7 +107,9 @@ public class HandlerTests
         Session.Close();
         Session.Send(FakeNetwork.Bet("first"), SendAgain);
         Advance();
-        Assert.Equal(1, calls);
+
+        // The second call is for a request that a handler made while the session closed, which must end too.
+        Assert.Equal(2, calls);
     }
 
     [Fact]

@@ -31,6 +31,20 @@ public class SuspensionTests
     }
 
     [Fact]
+    public void A_bet_made_just_before_is_not_placed_on_waking_but_one_made_then_is()
+    {
+        _network.Connect();
+        _network.Session.Send(FakeNetwork.Bet("before"), _results.Add, _network.Now);
+        _network.Now += Suspension;
+        _network.Session.Send(FakeNetwork.Bet("after"), _results.Add, _network.Now);
+        _network.Settle();
+
+        Assert.Equal(Outcome.Unreachable, Assert.Single(_results).Outcome);
+        Request sent = Assert.Single(_network.TakeRequests(), request => request.Change != null);
+        Assert.Equal(FakeNetwork.Bet("after").Change, sent.Change);
+    }
+
+    [Fact]
     public void A_reply_that_came_before_the_connection_broke_counts()
     {
         _network.Connect();

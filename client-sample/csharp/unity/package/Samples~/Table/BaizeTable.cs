@@ -17,11 +17,14 @@ namespace Baize.Samples
         private readonly List<SpriteRenderer> _sprites = new();
         private readonly ChipAnimator _animator = new(handX: 450, handY: 700);
         private BaizeClient _client;
+        private Watch _watch;
 
         /// <summary>Bets on a zone. A button can call it. The chip appears when the table's update comes.</summary>
         public async void Throw(string zone)
         {
-            Result result = await _client.ThrowAsync(table, zone, value: 25);
+            // A bet that arrives late is refused, and does not land in the next round.
+            var inThisRound = new CommandOptions { Round = _watch.Mirror.Round.Number, IfOpen = true };
+            Result result = await _client.ThrowAsync(table, zone, value: 25, options: inThisRound);
             if (result.Outcome != Outcome.Accepted)
             {
                 Debug.LogWarning(result);
@@ -33,10 +36,10 @@ namespace Baize.Samples
             _client = new BaizeClient(address, new ClientOptions { Token = token });
             _client.StateChanged += state =>
                 Debug.Log(state == ConnectionState.Waiting ? _client.LastError.Message : $"Baize is {state}.");
-            Watch watch = _client.Watch(table);
-            watch.Snapshot += () => _animator.Reset(watch.Mirror.Chips);
-            watch.Updated += update => _animator.Apply(update, watch.IsLive ? flightSeconds : 0);
-            watch.Ended += reason => Debug.Log($"The watch of {table} has ended: {reason.Message}");
+            _watch = _client.Watch(table);
+            _watch.Snapshot += () => _animator.Reset(_watch.Mirror.Chips);
+            _watch.Updated += update => _animator.Apply(update, _watch.IsLive ? flightSeconds : 0);
+            _watch.Ended += reason => Debug.Log($"The watch of {table} has ended: {reason.Message}");
         }
 
         private void Update()
