@@ -62,7 +62,7 @@ def measure(runtime: list[object], scheme: str, pace: int, seconds: int, rate: i
 
         with rig.started(*baize.command, "bench", "--connections", 1, "--rate", rate,
                          "--seconds", rig.PATIENCE, stdout=subprocess.DEVNULL):
-            rig.wait_until(lambda: baize("tables"), "the busy table")
+            rig.wait_until(lambda: len(baize("tables")), "the busy table")
             busy = follow(WARM_UP_SECONDS)
     rig.check(busy["drops"] >= 0.9 * rate * seconds, f"the client saw only {busy['drops']} drops")
     return {DROP: busy["bytes"] / busy["drops"], IDLE: idle["bytes"] / idle["frames"],
