@@ -1,7 +1,7 @@
 #pragma once
 
 // Nearly every update only drops chips. A table's history keeps such an update as a "row", which is
-// a bare list of varints and texts. A row is about ten times quicker to write than a message, and
+// a bare list of varints and texts. A row is smaller and quicker to write than a message, and
 // is turned into one only if a watcher reads it. Rows are never stored or sent.
 
 #include <cstddef>

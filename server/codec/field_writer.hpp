@@ -10,8 +10,8 @@
 
 namespace baize::codec {
 
-// Appends one small, flat message to protobuf's bytes, field by field. That is several times
-// quicker than filling a generated message and encoding it. Like protobuf, it leaves out a 0 or an
+// Appends one small, flat message to protobuf's bytes, field by field. That saves filling a
+// generated message and encoding it. Like protobuf, it leaves out a 0 or an
 // empty text.
 class FieldWriter {
  public:

@@ -28,7 +28,7 @@ Slot ChipIndex::add(const Circle& circle) {
   const Slot slot = end();
   BAIZE_ASSERT(slot != kNoSlot);
   circles_->push_back(circle);
-  // A search pays for the chips that are waiting, and this many take about 0.1 ms.
+  // A search pays for the chips that are waiting, so there are never many of them.
   constexpr std::size_t kBatchChips = 1'024;
   if (circles_->size() - stack_links_.size() >= kBatchChips) file_new_chips();
   return slot;
