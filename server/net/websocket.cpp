@@ -47,11 +47,19 @@ std::string choose_subprotocol(const HttpRequest& upgrade) {
 void write_frame(std::string_view payload, std::string& out) {
   constexpr char kFinalAndBinary = '\x82';
   const std::size_t size = payload.size();
-  const int length_bytes = size < 126 ? 0 : size <= 0xFFFF ? 2 : 8;
-  out = {kFinalAndBinary, static_cast<char>(length_bytes == 0   ? size
-                                            : length_bytes == 2 ? 126
-                                                                : 127)};
-  for (int byte = length_bytes - 1; byte >= 0; --byte) out += static_cast<char>(size >> (8 * byte));
+  const auto append_length = [&](int bytes) {
+    for (int byte = bytes - 1; byte >= 0; --byte) out += static_cast<char>(size >> (8 * byte));
+  };
+  out = kFinalAndBinary;
+  if (size < 126) {
+    append_length(1);
+  } else if (size <= 0xFFFF) {
+    out += static_cast<char>(126);
+    append_length(2);
+  } else {
+    out += static_cast<char>(127);
+    append_length(8);
+  }
   out += payload;
 }
 
