@@ -108,6 +108,16 @@ def test_serve_keeps_a_game_running_until_it_is_interrupted(demo, connect):
     baize = connect(found[2])
     wait_until(lambda: baize.csv("chips", "baccarat") and baize.csv("chips", "roulette"), "bets")
     assert len(baize.csv("chips", "demo")) == 2000
+
+    def bets_go_on_past_refusals():
+        return len(baize.csv("chips", "dragon-tiger")) > 40
+
+    def has_a_result():
+        return any(row["result"] for row in baize.csv("rounds", "dragon-tiger"))
+
+    wait_until(bets_go_on_past_refusals, "bets at Dragon Tiger")
+    baize("seal", "dragon-tiger")
+    wait_until(has_a_result, "a result")
     os.killpg(demo.process.pid, signal.SIGINT)
     assert demo.finish()[::2] == (130, "")
 

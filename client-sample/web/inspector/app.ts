@@ -1,7 +1,9 @@
-import { type Client, Code, describe, type Refusal, Role } from "baize-client";
+import { type Client, Code, type Refusal, Role } from "baize-client";
 
 import type { Dock } from "./dock.js";
-import { byId, complain, setText } from "./dom.js";
+import { byId, setText } from "./dom.js";
+import { Heartbeat } from "./heartbeat.js";
+import { complain, sentenceOf } from "./problems.js";
 import { TableList } from "./table-list.js";
 import { TableView } from "./table-view.js";
 import { throttled } from "./throttle.js";
@@ -18,6 +20,7 @@ export class App {
   private readonly closing = new AbortController();
   private readonly list = new TableList();
   private readonly askForList: () => void;
+  private readonly heartbeat: Heartbeat;
   private view: TableView | undefined;
   private trouble: Refusal | undefined;
   // Why the open table's node may be out of reach, while another is connected.
@@ -34,13 +37,19 @@ export class App {
     }, LIST_MILLISECONDS);
     signal.addEventListener("abort", () => clearInterval(ticker));
 
+    this.heartbeat = new Heartbeat(
+      () => this.askForSignOfLife(),
+      () => this.show(),
+      signal,
+    );
+
     client.on("connection", (state, reason) => {
       this.trouble = state === "connected" ? undefined : (reason ?? this.trouble);
       this.askForList();
       this.show();
     });
     client.on("nodeLost", (_, reason) => {
-      this.nodeTrouble = describe(reason);
+      this.nodeTrouble = sentenceOf(reason);
       this.show();
     });
     const more = () => {
@@ -77,8 +86,17 @@ export class App {
     for (const event of ["caughtUp", "interrupted", "ended"] as const) {
       this.view?.watch.on(event, () => this.show());
     }
+    this.view?.watch.on("update", () => this.heartbeat.heard());
     document.title = table ? `${table} · Baize` : "Baize";
     this.show();
+  }
+
+  // A query about the table reaches the node that serves it, and shows that the table is not stuck.
+  private async askForSignOfLife(): Promise<void> {
+    const watch = this.view?.watch;
+    if (document.hidden || this.client.state !== "connected") return;
+    const query = { table: watch?.table, getTotals: { pageSize: 1 } };
+    await this.client.send(watch?.live ? query : { ping: {} });
   }
 
   private async refreshList(): Promise<void> {
@@ -100,13 +118,15 @@ export class App {
     const role = (welcome && ROLES.get(welcome.role)) ?? "Connected";
     const who = welcome?.subject ? `${role} ${welcome.subject}` : role;
     setText("status", isConnected ? who : this.trouble ? "Disconnected" : "Connecting");
-    byId("status").classList.toggle("connected", isConnected);
+    byId("status").classList.toggle("connected", isConnected && !this.heartbeat.isSilent);
     byId("create").hidden = !isConnected || welcome?.role !== Role.DEALER;
     this.list.mark(watch?.table ?? "");
 
     const hasTable = watch !== undefined && !watch.ended && watch.mirror.epoch !== 0;
     for (const id of ["figures", "zoom", "dock", "panels"]) byId(id).hidden = !hasTable;
-    byId("canvas").classList.toggle("stale", !watch?.live);
+    const isLive = watch?.live === true && !this.heartbeat.isSilent;
+    if (this.view) this.view.isLive = isLive;
+    document.body.classList.toggle("stale", !isLive);
     const [title, text] = this.notice() ?? ["", ""];
     byId("notice").hidden = !title;
     setText("notice-title", title);
@@ -118,11 +138,14 @@ export class App {
     const { state } = this.client;
     const watch = this.view?.watch;
     if (this.trouble) {
-      const next = state === "closed" ? "" : ". Reconnecting…";
-      return ["Disconnected", describe(this.trouble) + next];
+      const next = state === "closed" ? "" : " Reconnecting…";
+      return ["Disconnected", sentenceOf(this.trouble) + next];
     }
     if (state !== "connected") return ["Connecting", ""];
-    if (watch?.ended) return ["No table to show", describe(watch.ended)];
+    if (watch?.ended) return ["No table to show", sentenceOf(watch.ended)];
+    if (this.heartbeat.isSilent && watch?.live !== false) {
+      return ["The server is not answering", "What you see may be out of date."];
+    }
     if (watch?.live) return undefined;
     if (watch)
       return [watch.mirror.epoch === 0 ? "Opening the table" : "Reconnecting", this.nodeTrouble];

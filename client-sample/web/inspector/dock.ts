@@ -8,12 +8,14 @@ const TOOLS = ["place", "throw", "move", "remove", "probe"] as const;
 const USUAL_VALUES = [1, 5, 25, 100, 500];
 
 export type Tool = (typeof TOOLS)[number];
-export type Rights = Record<Tool | "open" | "seal" | "rain", boolean>;
+export type Rights = Record<Tool | "open" | "seal" | "announce" | "void" | "pay" | "rain", boolean>;
 
 /** What the server would allow. It is the judge: this only greys the buttons. */
 export function rightsOf(role: Role | undefined, mirror: Mirror): Rights {
   const deals = role === Role.DEALER;
   const may = role === Role.PLAYER && !mirror.round.sealed ? mirror.settings.players : undefined;
+  const { sealed, result, voided } = mirror.round;
+  const isDecided = voided || result !== undefined;
   const place = deals || !!may?.mayPlace;
   const mayThrow = (deals || !!may?.mayThrow) && mirror.zones.size > 0;
   return {
@@ -23,33 +25,47 @@ export function rightsOf(role: Role | undefined, mirror: Mirror): Rights {
     remove: deals || !!may?.mayRemove || !!may?.mayPick,
     probe: role !== undefined,
     open: deals,
-    seal: deals && !mirror.round.sealed,
+    seal: deals && !sealed,
+    announce: deals && sealed && !isDecided,
+    void: deals && !isDecided,
+    pay: deals && sealed,
     rain: place || mayThrow,
   };
 }
 
-/** The tools, the rack of chips and the X-ray switch. Choices last from table to table. */
+/** The tools, the rack of chips and the switches. Choices last from table to table. */
 export class Dock {
-  /** The chosen tool if it is allowed, and otherwise the first that is. */
+  /** What a click on the felt does. */
   tool: Tool | undefined;
   values: number[] = [];
   value = 25;
   xray = false;
   onChange: (() => void) | undefined;
-  private chosen: Tool = "place";
+  private chosen: Tool | undefined;
+  private rights: Rights | undefined;
 
   constructor() {
-    for (const tool of TOOLS) this.onClick(byId(tool), () => (this.chosen = tool));
+    for (const tool of TOOLS) this.onClick(byId(tool), () => this.choose(tool));
     this.onClick(byId("xray"), () => (this.xray = !this.xray));
   }
 
-  show(rights: Rights, mirror: Mirror): void {
-    this.tool = [this.chosen, ...TOOLS].find((tool) => rights[tool]);
+  /** A new chip's radius as a multiple of the usual one, on a table with no denominations. */
+  get size(): number {
+    return Number(byId("size", HTMLSelectElement).value);
+  }
+
+  show(rights: Rights, mirror: Mirror, paysOut: boolean): void {
+    this.rights = rights;
+    this.tool = this.toolWithin(rights);
     for (const [id, may] of Object.entries(rights)) byId(id, HTMLButtonElement).disabled = !may;
     for (const tool of TOOLS) byId(tool).setAttribute("aria-pressed", String(tool === this.tool));
     byId("xray").setAttribute("aria-checked", String(this.xray));
+    byId("pay").setAttribute("aria-checked", String(paysOut));
     byId("canvas").dataset.tool = this.tool ?? "";
 
+    const size = byId("size", HTMLSelectElement);
+    size.hidden = mirror.settings.denominations.length > 0;
+    size.disabled = !rights.place && !rights.throw;
     const denominations = mirror.settings.denominations.map(({ value }) => value);
     const values = denominations.length > 0 ? denominations : USUAL_VALUES;
     if (values.join() !== this.values.join()) this.fillRack(values);
@@ -59,6 +75,25 @@ export class Dock {
         button.disabled = !rights.place && !rights.throw;
         button.setAttribute("aria-pressed", String(values[index] === this.value));
       });
+  }
+
+  // Looking never changes the table. So the X-ray has only the probe, a dealer starts with it, and
+  // a chosen tool that is not allowed gives way to it and not to one that bets.
+  private toolWithin(rights: Rights): Tool | undefined {
+    const first = rights.open ? "probe" : TOOLS.find((tool) => rights[tool]);
+    const wanted = this.xray ? "probe" : (this.chosen ?? first);
+    return [wanted, "probe" as const].find((tool) => tool && rights[tool]);
+  }
+
+  private choose(tool: Tool): void {
+    this.chosen = tool;
+    if (tool !== "probe") this.xray = false;
+  }
+
+  // Whoever picks up a chip means to bet with it.
+  private pickUp(value: number): void {
+    this.value = value;
+    if (this.tool !== "throw") this.choose(this.rights?.place ? "place" : "throw");
   }
 
   private fillRack(values: number[]): void {
@@ -74,7 +109,7 @@ export class Dock {
       const button = make("button");
       button.setAttribute("aria-label", number(value));
       button.append(picture);
-      this.onClick(button, () => (this.value = value));
+      this.onClick(button, () => this.pickUp(value));
       return button;
     });
     byId("rack").replaceChildren(...buttons);
@@ -83,6 +118,8 @@ export class Dock {
   private onClick(button: HTMLElement, choose: () => void): void {
     button.addEventListener("click", () => {
       choose();
+      // The next click may come before the next frame.
+      if (this.rights) this.tool = this.toolWithin(this.rights);
       this.onChange?.();
     });
   }

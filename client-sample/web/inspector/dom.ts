@@ -37,6 +37,21 @@ export function flash(id: "note" | "problem", text: string): void {
   flashes.set(id, window.setTimeout(hide, id === "note" ? 2500 : 6000));
 }
 
-export function complain(error: unknown): void {
-  flash("problem", error instanceof Error ? error.message : String(error));
+/**
+ * Lets the second click of a double click count only where the first one landed. Otherwise it could
+ * say yes in a dialog that the first had opened, or bet on the felt under one that it had closed.
+ */
+export function confineDoubleClicks(): void {
+  let first: Element | null = null;
+  const confine = (event: MouseEvent) => {
+    if (!(event.target instanceof Element)) return;
+    const control = event.target.closest("button") ?? event.target;
+    if (event.detail > 1 && control !== first) {
+      event.preventDefault();
+      event.stopPropagation();
+    } else {
+      first = control;
+    }
+  };
+  document.addEventListener("click", confine, { capture: true });
 }

@@ -5,6 +5,10 @@ import { distance } from "./geometry.js";
 
 // How many pixels a press may wander and still be a click.
 const SLACK = 5;
+// How long the tip and the lens stay where a finger was lifted, in milliseconds.
+const LINGER = 3000;
+// With the shift key, an arrow pans by this share of its usual step.
+const FINE_STEP = 0.125;
 const KEY_PANS: Record<string, [number, number] | undefined> = {
   ArrowLeft: [40, 0],
   ArrowRight: [-40, 0],
@@ -34,6 +38,9 @@ export function listen(canvas: HTMLElement, camera: Camera, hands: Hands, signal
   // Set until the press turns out to be more than a click.
   let start: Point | undefined;
   let drag: Drag | undefined;
+  // Where a press that was no more than a click has just ended.
+  let clicked: Point | undefined;
+  let lingering: number | undefined;
 
   const pixelOf = ({ clientX, clientY }: MouseEvent) => {
     const { left, top } = canvas.getBoundingClientRect();
@@ -43,18 +50,23 @@ export function listen(canvas: HTMLElement, camera: Camera, hands: Hands, signal
     name: Name,
     listener: (event: HTMLElementEventMap[Name]) => void,
   ) => canvas.addEventListener(name, listener, { signal, passive: false });
+  const look = (pointer: Point | undefined) => {
+    clearTimeout(lingering);
+    hands.look(pointer);
+  };
   const letGo = (at?: Point) => {
     drag?.end(at);
     drag = start = undefined;
   };
 
   on("pointerdown", (event) => {
+    clicked = undefined;
     if (event.button !== 0) return;
     canvas.setPointerCapture(event.pointerId);
     fingers.set(event.pointerId, pixelOf(event));
     letGo();
     if (fingers.size === 1) start = pixelOf(event);
-    hands.look(pixelOf(event));
+    look(pixelOf(event));
   });
 
   on("pointermove", (event) => {
@@ -75,13 +87,19 @@ export function listen(canvas: HTMLElement, camera: Camera, hands: Hands, signal
         camera.pan(pixel.x - before.x, pixel.y - before.y);
       }
     }
-    hands.look(pixel);
+    look(pixel);
   });
 
   on("pointerup", (event) => {
     if (!fingers.delete(event.pointerId)) return;
-    if (start) hands.click(camera.toTable(start));
+    clicked = start;
     letGo(camera.toTable(pixelOf(event)));
+  });
+
+  // The browser sends no click after a long press, so a finger can rest on a chip to read its tip.
+  on("click", () => {
+    if (clicked) hands.click(camera.toTable(clicked));
+    clicked = undefined;
   });
 
   on("pointercancel", (event) => {
@@ -89,9 +107,15 @@ export function listen(canvas: HTMLElement, camera: Camera, hands: Hands, signal
     letGo();
   });
 
-  // A finger leaves the lens where it was lifted.
   on("pointerleave", ({ pointerType }) => {
-    if (pointerType === "mouse") hands.look(undefined);
+    clearTimeout(lingering);
+    if (pointerType === "mouse") look(undefined);
+    else lingering = window.setTimeout(() => look(undefined), LINGER);
+  });
+
+  on("blur", () => {
+    letGo();
+    look(undefined);
   });
 
   on("wheel", (event) => {
@@ -99,17 +123,26 @@ export function listen(canvas: HTMLElement, camera: Camera, hands: Hands, signal
     const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
     // A pinch on a touchpad comes as a slow wheel with the control key.
     camera.zoom(Math.exp(-pixels / (event.ctrlKey ? 100 : 500)), pixelOf(event));
-    hands.look(pixelOf(event));
+    look(pixelOf(event));
   });
+
+  // Enter picks up what can be dragged and puts it down again, and is otherwise a click.
+  const press = (at: Point) => {
+    if (drag) letGo(at);
+    else if (!(drag = hands.grab(at))) hands.click(at);
+  };
 
   on("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const [pan, zoom] = [KEY_PANS[event.key], KEY_ZOOMS[event.key]];
-    if (pan) camera.pan(...pan);
+    const step = event.shiftKey ? FINE_STEP : 1;
+    if (pan) camera.pan(pan[0] * step, pan[1] * step);
     else if (zoom) camera.zoom(zoom);
-    else if (event.key === "Enter") hands.click(camera.toTable(camera.middle));
+    else if (event.key === "Enter" && !event.repeat) press(camera.toTable(camera.middle));
+    else if (event.key === "Escape") letGo();
     else return;
+    drag?.move(camera.toTable(camera.middle));
     event.preventDefault();
-    hands.look(camera.middle);
+    look(camera.middle);
   });
 }

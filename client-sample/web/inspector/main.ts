@@ -1,10 +1,11 @@
 // The inspector's start, and the dialog that takes a token.
 
-import { Client, Code, describe } from "baize-client";
+import { Client, Code } from "baize-client";
 
 import { App } from "./app.js";
 import { Dock } from "./dock.js";
-import { byId, setText } from "./dom.js";
+import { byId, confineDoubleClicks, setText } from "./dom.js";
+import { explain, sentenceOf } from "./problems.js";
 
 const dock = new Dock();
 const dialog = byId("login", HTMLDialogElement);
@@ -19,6 +20,16 @@ function withStorage(use: (storage: Storage, input: HTMLInputElement) => void): 
   } catch (error) {
     if (!(error instanceof DOMException)) throw error;
   }
+}
+
+function store(): void {
+  withStorage((storage, { id, value }) => storage.setItem(id, value));
+}
+
+// The field is left alone if the user has begun to type the next token.
+function forgetToken(dead: string): void {
+  if (token.value.trim() === dead) token.value = "";
+  withStorage((storage) => storage.removeItem(token.id));
 }
 
 function askForToken(reason: string): void {
@@ -37,24 +48,26 @@ function connect(): void {
   client.on("connection", (state, reason) => {
     if (state !== "closed") return;
     if (reason?.code === Code.BAD_TOKEN || reason?.code === Code.TOKEN_EXPIRED) {
-      askForToken(offered ? describe(reason) : "This server needs a token.");
+      forgetToken(offered);
+      askForToken(offered ? sentenceOf(reason) : "This server needs a token.");
     }
   });
   app?.close();
   app = new App(client, dock);
 }
 
+confineDoubleClicks();
 document.addEventListener("submit", (event) => event.preventDefault());
 byId("account").addEventListener("click", () => askForToken(""));
 byId("login-cancel").addEventListener("click", () => dialog.close());
 byId("login-form").addEventListener("submit", () => {
   try {
     connect();
-    withStorage((storage, { id, value }) => storage.setItem(id, value));
+    store();
     dialog.close();
   } catch (error) {
     if (!(error instanceof TypeError)) throw error;
-    askForToken(error.message);
+    askForToken(explain(error));
   }
 });
 

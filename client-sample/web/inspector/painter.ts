@@ -19,7 +19,7 @@ export interface Frame {
   markings: Marking[];
   figures: Figure[];
   xray: boolean;
-  /** The zone that a click would bet on. */
+  /** The zone that is lit up. */
   target: Zone | undefined;
   /** The X-ray's lens, and the covered chips in it, topmost first. */
   lens: { circle: Circle; chips: readonly Chip[] } | undefined;

@@ -1,44 +1,59 @@
-import { type Chip, type Client, type Point, type Rect, Role, type Watch } from "baize-client";
+import {
+  BaizeError,
+  type Chip,
+  type Client,
+  Code,
+  type Point,
+  type Rect,
+  Role,
+  type Watch,
+} from "baize-client";
 
+import type { Dealing } from "./dealing.js";
 import type { Dock } from "./dock.js";
-import { complain } from "./dom.js";
 import { chipAt, usualRadius, zoneAt } from "./geometry.js";
 import type { Drag } from "./gestures.js";
-import { rain } from "./rain.js";
+import { complain } from "./problems.js";
+import { rain, RAIN_CHIPS } from "./rain.js";
+import { chips, countOf, number } from "./words.js";
 
-const ROUND_MILLISECONDS = 30_000;
+const LEAST_RADIUS = 0.0001;
+const SEALED_FOR_A_DEALER = "The round is sealed. To change its chips, turn on Pay out first.";
 
-/** The commands behind the tools and buttons. */
+/** The commands that drop, move and remove chips. */
 export class Play {
   isRaining = false;
   /** The chip in the hand, where the hand is. It stays there until the server has moved it. */
   held: Chip | undefined;
+  // It is fixed at the first drop, or the user's own large chips would make the next ones larger.
+  private mediumRadius: number | undefined;
 
   constructor(
     private readonly client: Client,
     private readonly watch: Watch,
     private readonly dock: Dock,
+    private readonly dealing: Dealing,
     private readonly changed: () => void,
   ) {}
 
   click(at: Point, extent: Rect): void {
-    const { client, dock } = this;
+    const { client, dock, options, refused } = this;
     const { table, mirror } = this.watch;
-    const chip = this.newChip(dock.value, extent);
     if (dock.tool === "place") {
-      client.place(table, { ...at, ...chip }, this.guard).catch(complain);
+      client.place(table, { ...at, ...this.newChip(dock.value, extent) }, options).catch(refused);
     } else if (dock.tool === "throw") {
       const zone = zoneAt(mirror, at)?.name;
       if (zone === undefined) complain("Click a zone to throw a chip into it.");
-      else client.throw(table, { zone, ...chip }, this.guard).catch(complain);
+      else
+        client.throw(table, { zone, ...this.newChip(dock.value, extent) }, options).catch(refused);
     } else if (dock.tool === "remove") {
       const id = chipAt(mirror, at)?.id;
-      if (id !== undefined) client.remove(table, { ids: [id] }, this.guard).catch(complain);
+      if (id !== undefined) client.remove(table, { ids: [id] }, options).catch(refused);
     }
   }
 
   grab(at: Point): Drag | undefined {
-    const { watch } = this;
+    const { watch, options } = this;
     const chip = this.dock.tool === "move" ? chipAt(watch.mirror, at) : undefined;
     if (!chip) return undefined;
     const carried = (to: Point) => ({ ...chip, x: chip.x + to.x - at.x, y: chip.y + to.y - at.y });
@@ -49,48 +64,70 @@ export class Play {
     return {
       move: (to) => (this.held = carried(to)),
       end: (to) => {
-        const moved = to && this.client.move(watch.table, chip.id, carried(to), this.guard);
+        const moved = to && this.client.move(watch.table, chip.id, carried(to), options);
         const shown = moved?.then(({ sequence }) => watch.ready(sequence));
-        Promise.resolve(shown).catch(complain).finally(release);
+        Promise.resolve(shown).catch(this.refused).finally(release);
       },
     };
   }
 
-  open(): void {
-    const round = { clear: true, milliseconds: ROUND_MILLISECONDS };
-    this.client.openRound(this.watch.table, round, this.guard).catch(complain);
-  }
-
-  seal(): void {
-    this.client.seal(this.watch.table, this.guard).catch(complain);
-  }
-
+  /** Asks first if there are chips on the table, since a game may be under way there. */
   rain(extent: Rect, mayPlace: boolean): void {
+    const { counts, round } = this.watch.mirror;
+    if (round.sealed && !this.dealing.paysOut) {
+      complain(SEALED_FOR_A_DEALER);
+    } else if (countOf(counts) === 0) {
+      this.startRain(extent, mayPlace);
+    } else {
+      this.dealing.ask({
+        title: `Rain ${chips(RAIN_CHIPS)} on round ${number(round.number)}?`,
+        consequences: () =>
+          `They count as real chips of ${this.owner || "no owner"}, ` +
+          `beside the ${chips(countOf(this.watch.mirror.counts))} on the table.`,
+        action: "Rain",
+        act: () => this.startRain(extent, mayPlace),
+      });
+    }
+  }
+
+  private startRain(extent: Rect, mayPlace: boolean): void {
     const { table, mirror } = this.watch;
-    const chips = this.dock.values.map((value) => this.newChip(value, extent));
+    const kinds = this.dock.values.map((value) => this.newChip(value, extent));
     this.isRaining = true;
     this.changed();
-    rain(this.client, table, { mirror, extent, mayPlace, chips })
-      .catch(complain)
+    rain(this.client, table, { mirror, extent, mayPlace, chips: kinds }, this.options)
+      .catch(this.refused)
       .finally(() => {
         this.isRaining = false;
         this.changed();
       });
   }
 
-  // A click is meant for the table and the round that the user saw.
-  private get guard() {
-    const { epoch, round } = this.watch.mirror;
-    return { conditions: { epoch, round: round.number } };
+  private get options() {
+    return { conditions: this.dealing.conditions };
   }
+
+  private get isDealer(): boolean {
+    return this.client.welcome?.role === Role.DEALER;
+  }
+
+  private get owner(): string {
+    const subject = this.client.welcome?.subject ?? "";
+    return this.isDealer && !subject ? "dealer" : subject;
+  }
+
+  private readonly refused = (error: unknown): void => {
+    const isSealed = error instanceof BaizeError && error.code === Code.SEALED;
+    complain(isSealed && this.isDealer ? SEALED_FOR_A_DEALER : error);
+  };
 
   private newChip(value: number, extent: Rect) {
     const { mirror } = this.watch;
-    const { role, subject = "", limits } = this.client.welcome ?? {};
-    const fitting = usualRadius(mirror) ?? Math.max(0.0001, extent.width / 40);
-    const radius =
-      mirror.settings.denominations.find((chip) => chip.value === value)?.radius ??
-      Math.min(fitting, limits?.radius ?? Infinity);
-    return { value, radius, owner: role === Role.DEALER && !subject ? "dealer" : subject };
+    const denomination = mirror.settings.denominations.find((chip) => chip.value === value);
+    if (denomination) return { ...denomination, owner: this.owner };
+    const largest = this.client.welcome?.limits?.radius ?? Infinity;
+    this.mediumRadius ??= Math.min(usualRadius(mirror) ?? extent.width / 40, largest);
+    const radius = Math.max(LEAST_RADIUS, this.mediumRadius * this.dock.size);
+    return { value, radius, owner: this.owner };
   }
 }

@@ -1,9 +1,19 @@
-import type { Client, DeepPartial, Drop, Mirror, Point, Polygon, Rect, Shape } from "baize-client";
+import type {
+  Client,
+  CommandOptions,
+  DeepPartial,
+  Drop,
+  Mirror,
+  Point,
+  Polygon,
+  Rect,
+  Shape,
+} from "baize-client";
 
 import { boxOf, centerOf, holds, middle } from "./geometry.js";
 import { clearanceAt, polygonHolds } from "./polygon.js";
 
-const CHIPS = 2000;
+export const RAIN_CHIPS = 2000;
 const CHIPS_A_BATCH = 25;
 const MILLISECONDS_A_BATCH = 25;
 // A thin polygon may fill so little of its box that no spot is found in it.
@@ -60,13 +70,17 @@ function raindrop({ mirror, extent, mayPlace, chips }: Weather): DeepPartial<Dro
 }
 
 /** Drops 2,000 chips over about two seconds, and stops at the first refusal. */
-export async function rain(client: Client, table: string, weather: Weather): Promise<void> {
+export async function rain(
+  client: Client,
+  table: string,
+  weather: Weather,
+  options: CommandOptions,
+): Promise<void> {
   const most = Math.min(CHIPS_A_BATCH, client.welcome?.limits?.chipsPerCommand ?? 1);
-  const { epoch, round } = weather.mirror;
-  for (let left = CHIPS; left > 0; left -= most) {
+  for (let left = RAIN_CHIPS; left > 0; left -= most) {
     const drops = Array.from({ length: Math.min(most, left) }, () => raindrop(weather));
     await Promise.all([
-      client.change(table, { drops }, { conditions: { epoch, round: round.number } }),
+      client.change(table, { drops }, options),
       // A hidden tab's timers would stretch the rain over minutes.
       document.hidden || new Promise((resolve) => setTimeout(resolve, MILLISECONDS_A_BATCH)),
     ]);

@@ -1,8 +1,7 @@
 import { type Client, Counts, type TableEntry } from "baize-client";
 
 import { byId, make } from "./dom.js";
-import { countOf } from "./panels.js";
-import { chips } from "./words.js";
+import { chips, countOf } from "./words.js";
 
 const TABLES_A_STEP = 100;
 

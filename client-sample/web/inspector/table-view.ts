@@ -1,53 +1,50 @@
-import {
-  type Chip,
-  type Circle,
-  type Client,
-  type Point,
-  type Polygon,
-  type Rect,
-  State,
-  type Update,
-  type Watch,
-} from "baize-client";
+import type { Circle, Client, Point, Polygon, Rect, Update, Watch, Zone } from "baize-client";
 
 import { Camera } from "./camera.js";
+import { Dealing } from "./dealing.js";
 import { type Dock, rightsOf } from "./dock.js";
-import { byId, complain, flash, setText } from "./dom.js";
+import { byId, flash, setText } from "./dom.js";
 import { extentOf, railOf } from "./extent.js";
 import { tableAround } from "./felt.js";
-import { aroundCircle, chipAt, holds, union, zoneAt } from "./geometry.js";
+import { showFigures, showRound } from "./figures.js";
+import { aroundCircle, holds, union, zoneAt } from "./geometry.js";
 import { listen } from "./gestures.js";
+import { Lens } from "./lens.js";
 import { type Marking, markingsOf } from "./markings.js";
+import { OwnerList } from "./owner-list.js";
 import { Painter } from "./painter.js";
-import { showFigures, showOwners, showProbe, showRound, showTip, showZones } from "./panels.js";
 import { Play } from "./play.js";
+import { Probe } from "./probe.js";
+import { RoundList } from "./round-list.js";
 import { Scene } from "./scene.js";
-import { throttled } from "./throttle.js";
-import { belonging, chips, number, stateOf } from "./words.js";
+import { describeSpot, showTip, zoneToldAt } from "./tip.js";
+import { ZoneList } from "./zone-list.js";
 
-const LENS_CHIPS = 400;
-const PROBE_CHIPS = 12;
 const MOST_PROBE_RADIUS = 10_000;
 const STILLNESS = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** One table on the page, from its choice until `close`. It draws only when something changes. */
 export class TableView {
   readonly watch: Watch;
+  /** While the page may be out of date, it offers no commands. */
+  isLive = false;
   private readonly closing = new AbortController();
   private readonly canvas = byId("canvas", HTMLCanvasElement);
   private readonly camera = new Camera();
   private readonly painter = new Painter(this.canvas, this.camera);
   private readonly scene: Scene;
+  private readonly dealing: Dealing;
   private readonly play: Play;
-  private readonly askForLens: () => void;
-  private readonly askForTotals: () => void;
+  private readonly lens: Lens;
+  private readonly probe: Probe;
+  private readonly zones: ZoneList;
+  private readonly owners: OwnerList;
+  private readonly rounds: RoundList;
 
   private extent: Rect | undefined;
   private rail: Polygon | undefined;
   private markings: Marking[] = [];
   private pointer: Point | undefined;
-  private covered = { found: [] as Chip[], isWhole: true };
-  private probed: Chip[] = [];
   private frame: number | undefined;
   private zonesShownAt = -1;
 
@@ -57,48 +54,31 @@ export class TableView {
     private readonly dock: Dock,
   ) {
     const { signal } = this.closing;
-    const { camera } = this;
-    this.watch = client.watch(table);
-    this.scene = new Scene(this.watch.mirror);
-    this.play = new Play(client, this.watch, dock, () => this.redraw());
-    this.askForLens = throttled(80, signal, () => this.fetchLens());
-    this.askForTotals = throttled(1000, signal, () => this.fetchOwners());
+    const watch = (this.watch = client.watch(table));
+    const redraw = () => this.redraw();
+    this.scene = new Scene(watch.mirror);
+    this.dealing = new Dealing(client, watch, signal);
+    this.play = new Play(client, watch, dock, this.dealing, redraw);
+    this.lens = new Lens(client, watch, () => this.lensCircle, redraw, signal);
+    this.probe = new Probe(client, watch, redraw, signal);
+    this.zones = new ZoneList(watch.mirror, signal);
+    this.owners = new OwnerList(client, watch, signal);
+    this.rounds = new RoundList(client, watch, signal);
 
-    this.watch.on("snapshot", () => this.onSnapshot());
-    this.watch.on("update", (update) => this.onUpdate(update));
-    this.watch.on("caughtUp", () => this.refresh());
-    this.watch.on("interrupted", () => this.redraw());
-    dock.onChange = () => this.refresh();
-
-    const look = (pointer: Point | undefined) => {
-      this.pointer = pointer;
-      this.askForLens();
-      this.redraw();
-    };
-    const hands = { look, click: this.click.bind(this), grab: this.play.grab.bind(this.play) };
-    listen(this.canvas, camera, hands, signal);
-    const buttons = {
-      "zoom-in": () => camera.zoom(1.5),
-      "zoom-out": () => camera.zoom(1 / 1.5),
-      fit: () => this.lay(extentOf(this.watch.mirror), true),
-      open: () => this.play.open(),
-      seal: () => this.play.seal(),
-      rain: () => this.extent && this.play.rain(this.extent, this.rights.place),
-    };
-    for (const [id, action] of Object.entries(buttons)) {
-      byId(id).addEventListener("click", action, { signal });
-      byId(id).addEventListener("click", () => this.redraw(), { signal });
-    }
+    watch.on("snapshot", () => this.onSnapshot());
+    watch.on("update", (update) => this.onUpdate(update));
+    watch.on("caughtUp", () => this.refresh(true));
+    dock.onChange = () => this.look(this.pointer);
+    this.listenToControls(signal);
 
     const observer = new ResizeObserver(() => this.onResize());
     observer.observe(this.canvas);
-    const ticker = setInterval(() => showRound(this.watch.mirror, client.serverTime()), 200);
+    const ticker = setInterval(() => showRound(watch.mirror, client.serverTime()), 200);
     signal.addEventListener("abort", () => {
       observer.disconnect();
       clearInterval(ticker);
     });
     setText("name", table);
-    byId("owners").replaceChildren();
   }
 
   close(): void {
@@ -106,7 +86,7 @@ export class TableView {
     this.watch.stop();
     if (this.frame !== undefined) cancelAnimationFrame(this.frame);
     this.painter.clear();
-    for (const id of ["tip", "note", "probe-panel"]) byId(id).hidden = true;
+    for (const id of ["tip", "note", "outcome"]) byId(id).hidden = true;
   }
 
   redraw(): void {
@@ -118,7 +98,7 @@ export class TableView {
   }
 
   private get rights() {
-    const rights = rightsOf(this.watch.live ? this.client.welcome?.role : undefined, this.mirror);
+    const rights = rightsOf(this.isLive ? this.client.welcome?.role : undefined, this.mirror);
     return { ...rights, rain: rights.rain && !this.play.isRaining };
   }
 
@@ -126,7 +106,7 @@ export class TableView {
     return this.watch.mirror;
   }
 
-  private get lens(): Circle | undefined {
+  private get lensCircle(): Circle | undefined {
     const { camera, pointer } = this;
     if (!this.dock.xray || !pointer) return undefined;
     const pixels = Math.min(90, camera.width / 7);
@@ -136,9 +116,46 @@ export class TableView {
     };
   }
 
-  private refresh(): void {
-    this.askForLens();
-    this.askForTotals();
+  private listenToControls(signal: AbortSignal): void {
+    const { camera, dealing, play } = this;
+    const hands = {
+      look: (pointer: Point | undefined) => this.look(pointer),
+      click: (at: Point) => this.click(at),
+      grab: (at: Point) => play.grab(at),
+    };
+    listen(this.canvas, camera, hands, signal);
+    const buttons = {
+      "zoom-in": () => camera.zoom(1.5),
+      "zoom-out": () => camera.zoom(1 / 1.5),
+      fit: () => this.lay(extentOf(this.mirror), true),
+      open: () => dealing.open(),
+      seal: () => dealing.seal(),
+      announce: () => dealing.announce(),
+      void: () => dealing.voidRound(),
+      pay: () => dealing.togglePayingOut(),
+      rain: () => this.extent && play.rain(this.extent, this.rights.place),
+    };
+    for (const [id, action] of Object.entries(buttons)) {
+      byId(id).addEventListener("click", action, { signal });
+      byId(id).addEventListener("click", () => this.redraw(), { signal });
+    }
+  }
+
+  private look(pointer: Point | undefined): void {
+    this.pointer = pointer;
+    this.lens.refresh();
+    this.redraw();
+  }
+
+  private click(at: Point): void {
+    if (this.dock.tool === "probe") this.probe.put(at);
+    else if (this.extent) this.play.click(at, this.extent);
+  }
+
+  private refresh(hasNewRound: boolean): void {
+    this.dealing.follow();
+    for (const part of [this.lens, this.probe, this.owners]) part.refresh();
+    if (hasNewRound) this.rounds.refresh();
     this.redraw();
   }
 
@@ -160,7 +177,7 @@ export class TableView {
     this.markings = markingsOf(this.mirror);
     this.zonesShownAt = -1;
     this.lay(extentOf(this.mirror), this.camera.isFitted);
-    this.refresh();
+    this.refresh(true);
   }
 
   private onUpdate(update: Update): void {
@@ -176,65 +193,30 @@ export class TableView {
         this.lay(union(this.extent, aroundCircle(chip)), this.camera.isFitted);
       }
     }
-    // What the probe found is of its moment, but a ring around nothing would mislead.
-    const gone = new Set([...update.removed, ...update.moved.map(({ id }) => id)]);
-    this.probed = this.probed.filter(({ id }) => !update.cleared && !gone.has(id));
 
     const note = isSeen && update.note.length > 0 ? new TextDecoder().decode(update.note) : "";
     if (note && !/[\p{Cc}\uFFFD]/u.test(note)) flash("note", note);
-    this.refresh();
+    this.refresh(update.round !== undefined);
   }
 
-  private click(at: Point): void {
-    if (this.dock.tool === "probe") this.probe(at).catch(complain);
-    else if (this.extent) this.play.click(at, this.extent);
-  }
-
-  private async hit(circle: Partial<Circle>, pageSize: number) {
-    const hit = { probe: { circle }, pageSize };
-    const { chips } = await this.client.send({ table: this.watch.table, hit });
-    return { found: chips?.chips ?? [], isWhole: !chips?.nextPage.length };
-  }
-
-  private async probe(at: Point): Promise<void> {
-    const { found, isWhole } = await this.hit(at, PROBE_CHIPS);
-    if (this.closing.signal.aborted) return;
-    this.probed = found;
-    showProbe(at, found, isWhole);
-    byId("probe-panel").hidden = false;
-    this.redraw();
-  }
-
-  // The mirror holds no covered chips, so they are asked for.
-  private async fetchLens(): Promise<void> {
-    const { lens } = this;
-    if (!lens || !this.watch.live) return;
-    const { found, isWhole } = await this.hit(lens, LENS_CHIPS);
-    this.covered = { found: found.filter(({ state }) => state === State.COVERED), isWhole };
-    this.redraw();
-  }
-
-  private async fetchOwners(): Promise<void> {
-    if (!this.watch.live) return;
-    const { totals } = await this.client.send({ table: this.watch.table, getTotals: {} });
-    if (totals && !this.closing.signal.aborted) showOwners(totals.totals, !totals.nextPage.length);
+  // A tool that bets lights up the zone that it would bet on, and another the one in the tip.
+  private targetAt(at: Point): Zone | undefined {
+    const { mirror, dock, play } = this;
+    const bets = dock.tool === "place" || dock.tool === "throw" || play.held;
+    return bets ? zoneAt(mirror, play.held ?? at) : zoneToldAt(mirror, at);
   }
 
   private draw(extent: Rect): void {
-    const { mirror, dock, lens, markings } = this;
-    dock.show(this.rights, mirror);
-    if (dock.tool !== "probe") {
-      this.probed = [];
-      byId("probe-panel").hidden = true;
-    }
+    const { mirror, dock, lensCircle, markings, pointer } = this;
+    dock.show(this.rights, mirror, this.dealing.paysOut);
+    if (this.isLive && dock.tool !== "probe") this.probe.lift();
 
     const { held } = this.play;
     const figures = this.scene
       .figures(performance.now())
       .filter(({ chip }) => chip.id !== held?.id);
     if (held) figures.push({ chip: held, height: 0.35, opacity: 1 });
-    const at = this.pointer && this.camera.toTable(this.pointer);
-    const zone = at && zoneAt(mirror, held ?? at);
+    const at = pointer && this.camera.toTable(pointer);
     const drawn = this.painter.paint({
       mirror,
       extent,
@@ -242,33 +224,20 @@ export class TableView {
       markings,
       figures,
       xray: dock.xray,
-      target: dock.tool === "place" || dock.tool === "throw" || held ? zone : undefined,
-      lens: lens && { circle: lens, chips: this.covered.found },
-      probed: this.probed,
+      target: at && this.targetAt(at),
+      lens: lensCircle && { circle: lensCircle, chips: this.lens.covered },
+      probed: this.probe.found,
     });
 
     showFigures(mirror, drawn);
     showRound(mirror, this.client.serverTime());
-    if (this.zonesShownAt !== mirror.sequence) showZones(mirror);
+    if (this.zonesShownAt !== mirror.sequence) this.zones.show();
     this.zonesShownAt = mirror.sequence;
-    if (lens) {
-      const { found, isWhole } = this.covered;
-      const text = `${isWhole ? "" : "the top "}${number(found.length)} covered`;
-      showTip([text], this.pointer, 0.72 * lens.radius * this.camera.scale);
+    if (lensCircle) {
+      showTip([this.lens.caption], pointer, 0.72 * lensCircle.radius * this.camera.scale);
     } else {
-      showTip(at && !held ? this.describe(at) : [], this.pointer, 14);
+      showTip(at && !held ? describeSpot(mirror, at) : [], pointer, 14);
     }
     if (this.scene.isMoving) this.redraw();
-  }
-
-  private describe(at: Point): string[] {
-    const chip = chipAt(this.mirror, at);
-    const zone = zoneAt(this.mirror, at);
-    const total = zone && this.mirror.totals.get(zone.number);
-    return [
-      ...(chip ? [`chip ${chip.id}, ${stateOf(chip)}, worth ${number(chip.value)}`] : []),
-      ...(chip ? belonging(chip) : []),
-      ...(total ? [`${zone.name}: ${chips(total.count)} worth ${number(total.value)}`] : []),
-    ];
   }
 }

@@ -1,6 +1,25 @@
-import { type Chip, State, type Zone } from "baize-client";
+import {
+  type Chip,
+  type Counts,
+  type RoundRecord,
+  type Settings,
+  State,
+  type Zone,
+} from "baize-client";
 
 const NUMBERS = new Intl.NumberFormat("en");
+const SIGNED_NUMBERS = new Intl.NumberFormat("en", { signDisplay: "exceptZero" });
+const MOMENTS = new Intl.DateTimeFormat(undefined, {
+  year: "numeric",
+  month: "short",
+  day: "numeric",
+  hour: "2-digit",
+  minute: "2-digit",
+  second: "2-digit",
+  fractionalSecondDigits: 3,
+  hourCycle: "h23",
+  timeZoneName: "short",
+});
 
 export function number(value: number): string {
   return NUMBERS.format(value);
@@ -8,6 +27,27 @@ export function number(value: number): string {
 
 export function chips(count: number): string {
   return `${number(count)} ${count === 1 ? "chip" : "chips"}`;
+}
+
+export function signed(change: number): string {
+  return SIGNED_NUMBERS.format(change);
+}
+
+/** In the viewer's time zone, which it names. It is empty for an event that has not happened. */
+export function moment(time: number): string {
+  return time === 0 ? "" : MOMENTS.format(time);
+}
+
+export function countOf({ exposed, partial, covered }: Counts): number {
+  return exposed + partial + covered;
+}
+
+export function holding({ count, value }: { count: number; value: number }): string {
+  return `${chips(count)} worth ${number(value)}`;
+}
+
+export function ownerName(owner: string): string {
+  return owner || "(no owner)";
 }
 
 export function stateOf({ state }: Pick<Chip, "state">) {
@@ -27,6 +67,34 @@ export function limitsOf({ min, max }: Zone): string {
   if (min > 0 && max > 0) return `${number(min)} – ${number(max)}`;
   if (min > 0) return `min ${number(min)}`;
   return max > 0 ? `max ${number(max)}` : "";
+}
+
+/** All of the zone's house rules, a few words for each. */
+export function rulesOf(zone: Zone): string[] {
+  return [
+    limitsOf(zone) && `${limitsOf(zone)} for each owner`,
+    zone.maxTotal > 0 ? `max ${number(zone.maxTotal)} in all` : "",
+    zone.group && `one zone of group ${zone.group}`,
+  ].filter(Boolean);
+}
+
+/** It is empty if the table as a whole has no house rules. */
+export function tableRulesOf({ max, maxTotal, allowances }: Settings): string {
+  const rules = [
+    max > 0 ? `max ${number(max)} for each owner` : "",
+    maxTotal > 0 ? `max ${number(maxTotal)} in all` : "",
+    allowances ? "by allowance only" : "",
+  ].filter(Boolean);
+  return rules.length > 0 ? `Whole table: ${rules.join(" · ")}` : "";
+}
+
+export function countsFor(zone: Zone | undefined): string {
+  return zone ? `counts for ${zone.name}` : "counts for no zone";
+}
+
+export function outcomeOf({ result, voided, sealed }: RoundRecord): string {
+  if (voided) return "(void)";
+  return result ?? (sealed ? "(no result)" : "(open)");
 }
 
 export function clock(milliseconds: number): string {

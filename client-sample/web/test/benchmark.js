@@ -6,7 +6,7 @@ import { Rig, seeded } from "./harness.js";
 const SIZES = [2000, 100_000];
 const ROUNDS = 9;
 const FRAMES = 20;
-const MOST_RATIO = 3;
+const MOST_RATIO = 2;
 
 // Chips of radius 1 on 20 × 20.
 async function pile(client, count) {

@@ -16,6 +16,10 @@ export async function launch() {
   return chromium.launch({ executablePath, args: ["--disable-gpu"], timeout: 2 * PATIENCE });
 }
 
+export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+/** It would run a script if it were ever taken for markup. */
+export const MARKUP = "<img src=x onerror=alert(1)>";
+
 /** One tab. The test fails if the page throws, or breaks its security policy. */
 export class Inspector {
   urls = [];
@@ -76,6 +80,35 @@ export class Inspector {
     return [x + width / 2 + right, y + height / 2 + down];
   }
 
+  /** The page's coordinates of a point on a table whose view is fitted to this extent. */
+  async spotOn({ x, y, width, height }, across, down) {
+    const canvas = await this.page.locator("#canvas").boundingBox();
+    // The view leaves a margin, and the rail reaches 4.6% past what the table holds.
+    const margin = canvas.width < 600 ? 6 : 32;
+    const rail = 2 * 0.046 * Math.max(width, height);
+    const scale = Math.min(
+      (canvas.width - 2 * margin) / (width + rail),
+      (canvas.height - 2 * margin) / (height + rail),
+    );
+    return this.spot((across - x - width / 2) * scale, (down - y - height / 2) * scale);
+  }
+
+  /** Clicks a button that asks a question, and says yes. */
+  async confirm(button) {
+    await this.page.click(button);
+    await this.page.click("#question-yes");
+    await this.shows("#question", "(not shown)");
+  }
+
+  /** Presses the tab key until the element has the focus. */
+  async tabTo(selector) {
+    const hasFocus = (query) => document.activeElement.matches(query);
+    for (let presses = 0; !(await this.page.evaluate(hasFocus, selector)); presses++) {
+      assert.ok(presses < 80, `the keyboard does not reach ${selector}`);
+      await this.page.keyboard.press("Tab");
+    }
+  }
+
   async use(tool, right, down) {
     await this.page.click(`#${tool}`);
     await this.shows(`#${tool}[aria-pressed=true]`, /^[A-Z]/);
@@ -111,6 +144,16 @@ export class Inspector {
       return count;
     }, color);
   }
+}
+
+/** A server whose table `t` has the layout, a dealer's client, and a tab on the table. */
+export async function startTable(rig, open, layout, settings) {
+  const server = await rig.server();
+  const dealer = rig.client(server.url);
+  await dealer.createTable("t", layout);
+  const tab = await open(server.url, settings);
+  await tab.draws(0, 0);
+  return { server, dealer, tab };
 }
 
 /**

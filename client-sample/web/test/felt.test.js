@@ -3,11 +3,11 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 
-import { playScenes } from "./browser.js";
+import { playScenes, startTable } from "./browser.js";
 import { collect, polygon, REPOSITORY, ringOf, sign, until } from "./harness.js";
 
 // Every table here reaches from -20 to 20 across, and is centred on the origin.
-const WIDTH = 40;
+const EXTENT = { x: -20, y: -10, width: 40, height: 20 };
 // A frame with a hole at the origin, and a zone in two places on either side of it.
 const FRAME = { name: "frame red", shape: polygon(ringOf(-9, -9, 9, 9), ringOf(-4, -4, 4, 4)) };
 const WINGS = {
@@ -16,23 +16,17 @@ const WINGS = {
 };
 const DIAMOND = polygon([-20, 0, 0, -10, 20, 0, 0, 10]);
 
+// The table's width decides the scale in this window, whatever its depth.
+const TALL = { viewport: { width: 1100, height: 800 } };
+
 const scenes = new Map();
 
-async function start(rig, open, layout, settings) {
-  const server = await rig.server();
-  const dealer = rig.client(server.url);
-  await dealer.createTable("t", layout);
-  const tab = await open(server.url, settings);
-  await tab.draws(0, 0);
-  return { dealer, tab };
+function start(rig, open, layout, settings) {
+  return startTable(rig, open, layout, { ...TALL, ...settings });
 }
 
-/** The page's coordinates of a point on the table, while the view is fitted to its width. */
-async function spotOf(tab, x, y) {
-  const { width } = await tab.page.locator("#canvas").boundingBox();
-  // The view leaves 32 pixels on each side, and the table reaches 4.6% past what it holds.
-  const scale = (width - 2 * 32) / (WIDTH * (1 + 2 * 0.046));
-  return tab.spot(x * scale, y * scale);
+function spotOf(tab, x, y) {
+  return tab.spotOn(EXTENT, x, y);
 }
 
 /** Waits until each point, given as x, y and a colour, has that for its strongest colour. */
@@ -137,7 +131,7 @@ scenes.set("replaced settings and zones are drawn at once", async (rig, open) =>
     { name: "tiger", shape: polygon([20, -9, 5, -9, -3, 9, 20, 9]), group: "winner" },
   ];
   await dealer.replaceSettings("t", { settings: { denominations }, zones });
-  await tab.shows("#zones", /^dragon\s+0 chips\s+0\s+tiger\s+0 chips\s+0$/);
+  await tab.shows("#zones", /^dragon\s+0 chips\s+0\s.*\stiger\s+0 chips\s+0\s/);
   await expectColors(tab, [
     [-19, 8, "red"],
     [0, 8, "blue"],
@@ -182,16 +176,11 @@ scenes.set("at Dragon Tiger, a player is told in plain words of a rule", async (
   const layout = join(REPOSITORY, "client-sample/layouts/dragon-tiger.json");
   server.baize("create", "t", "--layout", layout);
   const tab = await open(server.url);
-  const token = sign("player");
-  await tab.logIn(token);
+  await tab.logIn(sign("player"));
   await tab.use("throw", -200, -80);
   await tab.shows("#zones", /^dragon\s+1 chip\s+25/);
   await tab.use("throw", 200, -80);
-
-  const player = rig.client(server.url, { token });
-  const { refusal } = await player.throw("t", { zone: "tiger", value: 25 }).catch((error) => error);
-  assert.doesNotMatch(refusal.message, /drops|\[/);
-  await tab.shows("#problem", refusal.message);
+  await tab.shows("#problem", 'You may not bet on both "tiger" and "dragon".');
 });
 
 playScenes("the inspector's felt", scenes);

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { join } from "node:path";
 
-import { playScenes } from "./browser.js";
+import { MARKUP, PHONE, playScenes } from "./browser.js";
 import { collect, REPOSITORY, sign, until } from "./harness.js";
 
 // The clay of a chip worth 5, and the X-ray's colour for covered chips.
@@ -58,7 +58,7 @@ scenes.set(
     server.baize("place", "t", 0, 0, 2, "--value", 100);
     await tab.draws(1, 2);
     await tab.use("probe");
-    await tab.shows("#probed", /chip 2\s+exposed\s+100\s+chip 1\s+covered\s+5/);
+    await tab.shows("#probed", /chip 2\s+exposed\s+100\s+counts for felt\s+chip 1\s+covered\s+5/);
 
     await tab.page.click("#remove");
     await tab.page.click("#xray");
@@ -93,14 +93,15 @@ scenes.set("the tools, the camera, a round and the rain", async (rig, open) => {
   await tab.draws(0, 1);
   await tab.page.click("#fit");
 
-  await tab.page.click("#open");
+  await tab.confirm("#open");
   await tab.shows("#round", /round 2/i);
   await tab.shows("#clock", /^0:[0-3]\d$/);
   await tab.use("throw");
   await tab.draws(1, 1);
   await tab.page.click("#seal");
   await tab.shows("#clock", "Sealed");
-  await tab.page.click("#rain");
+  await tab.page.click("#pay");
+  await tab.confirm("#rain");
   await tab.shows("#count", "2,001 chips");
   const { counts } = await rig.client(server.url).summary("t");
   await tab.draws(counts.exposed + counts.partial, "2,001");
@@ -147,7 +148,7 @@ scenes.set(
     await tab.shows("#status", "Watcher ann");
     await tab.draws(1, 1);
 
-    for (const id of ["place", "throw", "move", "remove", "open", "seal", "rain"]) {
+    for (const id of ["place", "throw", "move", "remove", "open", "seal", "void", "rain"]) {
       assert.ok(await tab.page.isDisabled(`#${id}`), id);
     }
     await tab.drag([0, 0], [20, 0]);
@@ -155,7 +156,7 @@ scenes.set(
     await tab.page.evaluate(() =>
       document.getElementById("seal").dispatchEvent(new Event("click")),
     );
-    await tab.shows("#problem", /needs a dealer's token/);
+    await tab.shows("#problem", "Your token does not allow that.");
     const dealer = rig.client(server.url, { token: sign("dealer") });
     assert.equal((await dealer.send({ table: "t", getSummary: {} })).sequence, 3);
 
@@ -167,8 +168,7 @@ scenes.set(
 scenes.set("on a phone, a player does what the table allows", async (rig, open) => {
   const server = await rig.server({ secret: true });
   server.baize("create", "t", "--layout", join(REPOSITORY, "client-sample/layouts/baccarat.json"));
-  const phone = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
-  const tab = await open(server.url, phone);
+  const tab = await open(server.url, PHONE);
   await tab.logIn(sign("player"));
   await tab.shows("#throw[aria-pressed=true]", "Throw");
   await tab.page.touchscreen.tap(...(await tab.spot(60, 30)));
@@ -183,7 +183,7 @@ scenes.set(
   "users' text stays text, and the policy stops what is not the page's",
   async (rig, open) => {
     const server = await start(rig);
-    const text = "<img src=x onerror=alert(1)>";
+    const text = MARKUP;
     const shown = /<img src=x onerror=alert\(1\)>/;
     server.baize("zone", "set", "t", text, "circle", 0, 0, 3, "--priority", 1);
     server.baize("place", "t", 0, 0, 1, "--owner", text, "--tag", text);
