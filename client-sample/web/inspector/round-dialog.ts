@@ -5,8 +5,8 @@ import { explain } from "./problems.js";
 import { holding, moment, number, outcomeOf, ownerName, signed } from "./words.js";
 
 const ROWS_A_STEP = 200;
-const BET_COLUMNS = ["Time", "Owner", "Zone", "Chips", "Value", "Step", "Key", "Sent by"];
 const TOTAL_COLUMNS = ["Owner", "Zone", "Chips", "Value"];
+const BET_COLUMNS = [...TOTAL_COLUMNS, "Time", "Step", "Key", "Counter", "Sent by"];
 const NUMBER_COLUMNS = new Set(["Chips", "Value"]);
 
 /** The rows of one search, which are read only as far as they are shown. */
@@ -149,8 +149,8 @@ function stepOf(bet: Bet, round: RoundRecord): string {
 function cellsOfBet(bet: Bet, round: RoundRecord): string[] {
   const { time, owner, zone, count, value, key, counter, subject } = bet;
   const change = [ownerName(owner), zone || "(no zone)", signed(count), signed(value)];
-  const fullKey = counter === 0 ? key : `${key} #${counter}`;
-  return [moment(time), ...change, stepOf(bet, round), fullKey, subject];
+  const sender = [key, counter === 0 ? "" : String(counter), subject];
+  return [...change, moment(time), stepOf(bet, round), ...sender];
 }
 
 function cellsOfTotal({ owner, zone, count, value }: OwnerTotal): string[] {

@@ -74,7 +74,7 @@ export function rulesOf(zone: Zone): string[] {
   return [
     limitsOf(zone) && `${limitsOf(zone)} for each owner`,
     zone.maxTotal > 0 ? `max ${number(zone.maxTotal)} in all` : "",
-    zone.group && `one zone of group ${zone.group}`,
+    zone.group && `only one bet in group "${zone.group}"`,
   ].filter(Boolean);
 }
 

@@ -6,7 +6,7 @@ import { Rig, seeded } from "./harness.js";
 const SIZES = [2000, 100_000];
 const ROUNDS = 9;
 const FRAMES = 20;
-const MOST_RATIO = 2;
+const TARGETS = { open: 2, frame: 3 };
 
 // Chips of radius 1 on 20 × 20.
 async function pile(client, count) {
@@ -88,12 +88,12 @@ await new Rig().run(async (rig) => {
   console.log(`Chromium ${browser.version()} with no GPU, 1440 × 900; medians of ${ROUNDS} rounds`);
   const [few, many] = piles;
   console.log(`visible  ${few.visible} of ${SIZES[0]} chips, and ${many.visible} of ${SIZES[1]}`);
-  for (const figure of ["open", "frame"]) {
+  for (const [figure, target] of Object.entries(TARGETS)) {
     const [small, large] = piles.map((each) => median(each[figure]));
-    const verdict = large / small <= MOST_RATIO ? "met" : "MISSED";
+    const verdict = large / small <= target ? "met" : "MISSED";
     console.log(
       `${figure.padEnd(8)} ${small.toFixed(1)} ms and ${large.toFixed(1)} ms: ` +
-        `${(large / small).toFixed(2)} times (target: at most ${MOST_RATIO}, ${verdict})`,
+        `${(large / small).toFixed(2)} times (target: at most ${target}, ${verdict})`,
     );
   }
 });

@@ -127,7 +127,7 @@ scenes.set("every zone and owner is within reach", async (rig, open) => {
 scenes.set("a zone shows its limits, and a refusal the room that is left", async (rig, open) => {
   const zones = [{ ...FELT.zones[0], min: 5, max: 110, maxTotal: 5000, group: "main" }];
   const { tab } = await startTable(rig, open, { zones, settings: { max: 2000 } });
-  const rules = ["5 – 110 for each owner", "max 5,000 in all", "one zone of group main"];
+  const rules = ["5 – 110 for each owner", "max 5,000 in all", 'only one bet in group "main"'];
   await tab.shows("#zones .rules", rules.join(" · "));
   await tab.shows("#table-rules", "Whole table: max 2,000 for each owner");
   await tab.page.mouse.move(...(await tab.spot()));

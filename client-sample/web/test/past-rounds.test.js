@@ -34,7 +34,7 @@ async function expectRows(tab, wanted) {
   const read = (all) => all.map((row) => [...row.cells].map((cell) => cell.textContent));
   const match = async () => {
     rows = await tab.page.locator("#bets tr").evaluateAll(read);
-    rows = rows.map((cells) => (cells.length > 4 ? cells.slice(1) : cells).join("|"));
+    rows = rows.map((cells) => cells.filter((_, column) => column !== 4).join("|"));
     return rows.join("\n") === wanted.join("\n");
   };
   await until(match, "the rows").catch(() => assert.deepEqual(rows, wanted));
@@ -46,9 +46,9 @@ async function search(tab, fields) {
 }
 
 const ANNS_ROWS = [
-  "ann|felt|+1|+25|while open|bet-1|house",
-  "ann|felt|+1|+50|after the seal|payout|house",
-  "ann|felt|-2|-75|after the seal|sweep|house",
+  "ann|felt|+1|+25|while open|bet-1||house",
+  "ann|felt|+1|+50|after the seal|payout||house",
+  "ann|felt|-2|-75|after the seal|sweep||house",
 ];
 
 scenes.set("a dealer opens a round, and searches its bets", async (rig, open) => {
@@ -63,9 +63,9 @@ scenes.set("a dealer opens a round, and searches its bets", async (rig, open) =>
   await search(tab, { key: "bet-2" });
   await tab.shows("#record-status", "Nothing was found.");
   await search(tab, { owner: "" });
-  await expectRows(tab, ["bob|felt|+1|+1,000|while open|bet-2|house"]);
+  await expectRows(tab, ["bob|felt|+1|+1,000|while open|bet-2||house"]);
   await search(tab, { owner: MARKUP, key: `key ${MARKUP}` });
-  await expectRows(tab, [`${MARKUP}|felt|+1|+5|while open|key ${MARKUP}|house`]);
+  await expectRows(tab, [`${MARKUP}|felt|+1|+5|while open|key ${MARKUP}||house`]);
   assert.equal(await tab.page.locator("img").count(), 1);
 
   await search(tab, { round: "9" });
@@ -90,7 +90,7 @@ scenes.set("earlier rounds and further bets come on request", async (rig, open) 
   assert.equal(new Set(keys).size, 450);
 
   await search(tab, { round: "3" });
-  await expectRows(tab, ["cho|felt|+450|+450|carried in||"]);
+  await expectRows(tab, ["cho|felt|+450|+450|carried in|||"]);
   await tab.shows("#record-facts", /\(void\)/);
 });
 
