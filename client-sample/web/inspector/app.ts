@@ -125,13 +125,12 @@ export class App {
     const hasTable = watch !== undefined && !watch.ended && watch.mirror.epoch !== 0;
     for (const id of ["figures", "zoom", "dock", "panels"]) byId(id).hidden = !hasTable;
     const isLive = watch?.live === true && !this.heartbeat.isSilent;
-    if (this.view) this.view.isLive = isLive;
+    this.view?.setLive(isLive);
     document.body.classList.toggle("stale", !isLive);
     const [title, text] = this.notice() ?? ["", ""];
     byId("notice").hidden = !title;
     setText("notice-title", title);
     setText("notice-text", text);
-    this.view?.redraw();
   }
 
   private notice(): [title: string, text: string] | undefined {

@@ -3,22 +3,22 @@ import type { Client, Conditions, Watch } from "baize-client";
 import { byId } from "./dom.js";
 import { complain } from "./problems.js";
 import { type Question, QuestionDialog } from "./question.js";
-import { countOf, holding, number } from "./words.js";
+import { countOf, holding, isAnnounced, number } from "./words.js";
 
 type RoundName = Pick<Conditions, "epoch" | "round">;
 
 /** Takes a round through its steps, and asks before each one that would lose something. */
 export class Dealing {
   private readonly dialog: QuestionDialog;
-  private askedAbout: RoundName | undefined;
   private paidRound: RoundName | undefined;
 
   constructor(
     private readonly client: Client,
     private readonly watch: Watch,
+    isLive: () => boolean,
     signal: AbortSignal,
   ) {
-    this.dialog = new QuestionDialog(signal);
+    this.dialog = new QuestionDialog(isLive, signal);
   }
 
   /** The dealer has chosen to change the sealed table. The choice ends with the round. */
@@ -35,20 +35,16 @@ export class Dealing {
     this.paidRound = this.paysOut ? undefined : this.currentRound;
   }
 
-  /** Keeps an open question true to the table. */
-  follow(): void {
-    if (!this.dialog.isWaiting) return;
-    if (this.isCurrent(this.askedAbout)) {
-      this.dialog.refresh();
-    } else {
-      this.dialog.withdraw();
-      complain("Another round has opened in the meantime, so the question no longer applies.");
-    }
+  /** Call it whenever the table has changed, or has come into or out of reach. */
+  refresh(): void {
+    this.dialog.refresh();
   }
 
+  /** The question is about the current round, and lapses with it. */
   ask(question: Question): void {
-    this.askedAbout = this.currentRound;
-    this.dialog.ask(question);
+    const round = this.currentRound;
+    const lapse = () => (this.isCurrent(round) ? question.lapse?.() : "Another round has opened");
+    this.dialog.ask({ ...question, lapse });
   }
 
   open(): void {
@@ -66,8 +62,22 @@ export class Dealing {
     });
   }
 
+  /** Asks first if there is a sign of a game under way: chips, or a running clock. */
   seal(): void {
-    this.client.seal(this.watch.table, { conditions: this.currentRound }).catch(complain);
+    const { mirror, table } = this.watch;
+    const conditions = this.currentRound;
+    const act = () => this.client.seal(table, { conditions });
+    if (countOf(mirror.counts) === 0 && mirror.round.deadline === 0) {
+      act().catch(complain);
+      return;
+    }
+    this.ask({
+      title: `Seal round ${number(conditions.round)}?`,
+      consequences: () => `Betting ends for good, with ${this.holding} on the table.`,
+      action: "Seal",
+      lapse: () => (mirror.round.sealed ? "The round has been sealed" : undefined),
+      act,
+    });
   }
 
   announce(): void {
@@ -79,7 +89,8 @@ export class Dealing {
       consequences: () => "Every client is told at once. A result cannot be changed afterwards.",
       action: "Announce",
       field: "result",
-      act: () => this.client.announce(this.watch.table, result.value, { conditions }),
+      lapse: () => this.lapseOfOutcome(),
+      act: () => this.client.announce(this.watch.table, result.value.trim(), { conditions }),
     });
   }
 
@@ -89,8 +100,9 @@ export class Dealing {
       title: `Make round ${number(conditions.round)} void?`,
       consequences: () =>
         "Betting ends, and the round can never have a result. " +
-        `The table keeps its ${this.holding}: giving stakes back is up to the game.`,
+        `It leaves ${this.holding} on the table: giving stakes back is up to the game.`,
       action: "Make it void",
+      lapse: () => this.lapseOfOutcome(),
       act: () => this.client.voidRound(this.watch.table, { conditions }),
     });
   }
@@ -102,12 +114,19 @@ export class Dealing {
 
   private get holding(): string {
     const { counts } = this.watch.mirror;
-    return holding({ count: countOf(counts), value: counts.value });
+    const count = countOf(counts);
+    return count === 0 ? "no chips" : holding({ count, value: counts.value });
   }
 
   private isCurrent(name: RoundName | undefined): boolean {
     const { epoch, round } = this.currentRound;
     return name?.epoch === epoch && name.round === round;
+  }
+
+  private lapseOfOutcome(): string | undefined {
+    return isAnnounced(this.watch.mirror.round)
+      ? "The round has been given its outcome"
+      : undefined;
   }
 
   private lossesOfOpening(): string[] {
@@ -117,7 +136,7 @@ export class Dealing {
       countOf(counts) > 0 ? `This clears ${this.holding} off the table.` : "The table is empty.",
     ];
     if (!round.sealed) losses.push(`${name} has not been sealed, and will be recorded as void.`);
-    else if (round.result === undefined && !round.voided)
+    else if (!isAnnounced(round))
       losses.push(`${name} has no result, and cannot be given one afterwards.`);
     if (settings.allowances) losses.push("All allowances lapse, and this page grants none.");
     return losses;

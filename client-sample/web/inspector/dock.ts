@@ -2,20 +2,20 @@ import { type Mirror, Role, State } from "baize-client";
 
 import { drawChip } from "./chip-art.js";
 import { byId, make, penOf } from "./dom.js";
-import { number } from "./words.js";
+import { isAnnounced, number } from "./words.js";
 
 const TOOLS = ["place", "throw", "move", "remove", "probe"] as const;
 const USUAL_VALUES = [1, 5, 25, 100, 500];
 
 export type Tool = (typeof TOOLS)[number];
+/** Each key is the id of a button. */
 export type Rights = Record<Tool | "open" | "seal" | "announce" | "void" | "pay" | "rain", boolean>;
 
 /** What the server would allow. It is the judge: this only greys the buttons. */
 export function rightsOf(role: Role | undefined, mirror: Mirror): Rights {
   const deals = role === Role.DEALER;
   const may = role === Role.PLAYER && !mirror.round.sealed ? mirror.settings.players : undefined;
-  const { sealed, result, voided } = mirror.round;
-  const isDecided = voided || result !== undefined;
+  const { sealed } = mirror.round;
   const place = deals || !!may?.mayPlace;
   const mayThrow = (deals || !!may?.mayThrow) && mirror.zones.size > 0;
   return {
@@ -26,17 +26,15 @@ export function rightsOf(role: Role | undefined, mirror: Mirror): Rights {
     probe: role !== undefined,
     open: deals,
     seal: deals && !sealed,
-    announce: deals && sealed && !isDecided,
-    void: deals && !isDecided,
+    announce: deals && sealed && !isAnnounced(mirror.round),
+    void: deals && !isAnnounced(mirror.round),
     pay: deals && sealed,
     rain: place || mayThrow,
   };
 }
 
-/** The tools, the rack of chips and the switches. Choices last from table to table. */
+/** The tools, the rack of chips and the switches. All but the tool last from table to table. */
 export class Dock {
-  /** What a click on the felt does. */
-  tool: Tool | undefined;
   values: number[] = [];
   value = 25;
   xray = false;
@@ -54,9 +52,25 @@ export class Dock {
     return Number(byId("size", HTMLSelectElement).value);
   }
 
+  /**
+   * What a click on the felt does. Looking never changes the table. So the X-ray has only the probe,
+   * a dealer starts with it, and a tool that is not allowed gives way to it and not to one that bets.
+   */
+  get tool(): Tool | undefined {
+    const { rights } = this;
+    if (!rights) return undefined;
+    const first = rights.open ? "probe" : TOOLS.find((tool) => rights[tool]);
+    const wanted = this.xray ? "probe" : (this.chosen ?? first);
+    return [wanted, "probe" as const].find((tool) => tool && rights[tool]);
+  }
+
+  /** A tool that was chosen for one table or token must not be in the hand at the next. */
+  putToolDown(): void {
+    this.chosen = this.rights = undefined;
+  }
+
   show(rights: Rights, mirror: Mirror, paysOut: boolean): void {
     this.rights = rights;
-    this.tool = this.toolWithin(rights);
     for (const [id, may] of Object.entries(rights)) byId(id, HTMLButtonElement).disabled = !may;
     for (const tool of TOOLS) byId(tool).setAttribute("aria-pressed", String(tool === this.tool));
     byId("xray").setAttribute("aria-checked", String(this.xray));
@@ -75,14 +89,6 @@ export class Dock {
         button.disabled = !rights.place && !rights.throw;
         button.setAttribute("aria-pressed", String(values[index] === this.value));
       });
-  }
-
-  // Looking never changes the table. So the X-ray has only the probe, a dealer starts with it, and
-  // a chosen tool that is not allowed gives way to it and not to one that bets.
-  private toolWithin(rights: Rights): Tool | undefined {
-    const first = rights.open ? "probe" : TOOLS.find((tool) => rights[tool]);
-    const wanted = this.xray ? "probe" : (this.chosen ?? first);
-    return [wanted, "probe" as const].find((tool) => tool && rights[tool]);
   }
 
   private choose(tool: Tool): void {
@@ -118,8 +124,6 @@ export class Dock {
   private onClick(button: HTMLElement, choose: () => void): void {
     button.addEventListener("click", () => {
       choose();
-      // The next click may come before the next frame.
-      if (this.rights) this.tool = this.toolWithin(this.rights);
       this.onChange?.();
     });
   }

@@ -3,7 +3,7 @@
 import type { Mirror } from "baize-client";
 
 import { byId, setText } from "./dom.js";
-import { chips, clock, countOf, number } from "./words.js";
+import { chips, clock, countOf, isAnnounced, number } from "./words.js";
 
 export function showFigures({ counts }: Mirror, drawn: number): void {
   setText("value", number(counts.value));
@@ -23,7 +23,7 @@ export function showRound({ round }: Mirror, serverTime: number): void {
   byId("clock").classList.toggle("sealed", round.sealed);
 
   // The label stands apart from the text, so that no result can pass for a void round.
-  byId("outcome").hidden = round.result === undefined && !round.voided;
+  byId("outcome").hidden = !isAnnounced(round);
   byId("outcome").classList.toggle("void", round.voided);
   setText("outcome-label", round.voided ? "This round is void" : "Result");
   setText("outcome-text", round.result ?? "");

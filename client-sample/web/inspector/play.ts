@@ -13,9 +13,9 @@ import type { Dealing } from "./dealing.js";
 import type { Dock } from "./dock.js";
 import { chipAt, usualRadius, zoneAt } from "./geometry.js";
 import type { Drag } from "./gestures.js";
-import { complain } from "./problems.js";
+import { complain, explain } from "./problems.js";
 import { rain, RAIN_CHIPS } from "./rain.js";
-import { chips, countOf, number } from "./words.js";
+import { chips, number } from "./words.js";
 
 const LEAST_RADIUS = 0.0001;
 const SEALED_FOR_A_DEALER = "The round is sealed. To change its chips, turn on Pay out first.";
@@ -34,6 +34,7 @@ export class Play {
     private readonly dock: Dock,
     private readonly dealing: Dealing,
     private readonly changed: () => void,
+    private readonly signal: AbortSignal,
   ) {}
 
   click(at: Point, extent: Rect): void {
@@ -71,36 +72,40 @@ export class Play {
     };
   }
 
-  /** Asks first if there are chips on the table, since a game may be under way there. */
   rain(extent: Rect, mayPlace: boolean): void {
-    const { counts, round } = this.watch.mirror;
+    const { round } = this.watch.mirror;
     if (round.sealed && !this.dealing.paysOut) {
       complain(SEALED_FOR_A_DEALER);
-    } else if (countOf(counts) === 0) {
-      this.startRain(extent, mayPlace);
-    } else {
-      this.dealing.ask({
-        title: `Rain ${chips(RAIN_CHIPS)} on round ${number(round.number)}?`,
-        consequences: () =>
-          `They count as real chips of ${this.owner || "no owner"}, ` +
-          `beside the ${chips(countOf(this.watch.mirror.counts))} on the table.`,
-        action: "Rain",
-        act: () => this.startRain(extent, mayPlace),
-      });
+      return;
     }
+    this.dealing.ask({
+      title: `Rain ${chips(RAIN_CHIPS)} on round ${number(round.number)}?`,
+      consequences: () => `They count as real bets of ${this.owner || "no owner"}.`,
+      action: "Rain",
+      act: () => void this.pour(extent, mayPlace),
+    });
   }
 
-  private startRain(extent: Rect, mayPlace: boolean): void {
+  // The rain stays in the round in which it began, and stops when the user leaves the table.
+  private async pour(extent: Rect, mayPlace: boolean): Promise<void> {
     const { table, mirror } = this.watch;
+    const { conditions } = this.dealing;
     const kinds = this.dock.values.map((value) => this.newChip(value, extent));
+    const batchSize = this.client.welcome?.limits?.chipsPerCommand ?? 1;
     this.isRaining = true;
     this.changed();
-    rain(this.client, table, { mirror, extent, mayPlace, chips: kinds }, this.options)
-      .catch(this.refused)
-      .finally(() => {
-        this.isRaining = false;
-        this.changed();
-      });
+    try {
+      for await (const drops of rain({ mirror, extent, mayPlace, chips: kinds }, batchSize)) {
+        if (this.signal.aborted) return;
+        const open = !this.dealing.paysOut;
+        await this.client.change(table, { drops }, { conditions: { ...conditions, open } });
+      }
+    } catch (error) {
+      complain(`The rain stopped. ${this.reasonFor(error)}`);
+    } finally {
+      this.isRaining = false;
+      this.changed();
+    }
   }
 
   private get options() {
@@ -116,10 +121,12 @@ export class Play {
     return this.isDealer && !subject ? "dealer" : subject;
   }
 
-  private readonly refused = (error: unknown): void => {
+  private readonly refused = (error: unknown) => complain(this.reasonFor(error));
+
+  private reasonFor(error: unknown): string {
     const isSealed = error instanceof BaizeError && error.code === Code.SEALED;
-    complain(isSealed && this.isDealer ? SEALED_FOR_A_DEALER : error);
-  };
+    return isSealed && this.isDealer ? SEALED_FOR_A_DEALER : explain(error);
+  }
 
   private newChip(value: number, extent: Rect) {
     const { mirror } = this.watch;

@@ -38,8 +38,21 @@ const FIELD_NAMES = new Map([
 // A message that starts with one of these verbs has its field for a subject.
 const VERB = /^(is|are|was|must|has|needs|would|puts|names|does) /;
 
-export function sentenceOf({ code, message, field, limit }: Refusal): string {
-  const known = SENTENCES.get(code);
+// The server words these too, but writes its numbers without separators.
+function limitSentenceOf({ code, zone, limit = 0, room = 0 }: Refusal): string | undefined {
+  const bound = `on ${zone ? `"${zone}"` : "this table"} is ${number(limit)}`;
+  const rest = `so you may bet ${room === 0 ? "no" : number(room)} more.`;
+  return new Map([
+    [Code.BELOW_MIN, `The minimum bet ${bound}, and you would be ${number(room)} short.`],
+    [Code.OVER_MAX, `The maximum bet ${bound}, ${rest}`],
+    [Code.OVER_MAX_TOTAL, `The maximum for all players together ${bound}, ${rest}`],
+    [Code.OVER_ALLOWANCE, `Your allowance for this round is ${number(limit)}, ${rest}`],
+  ]).get(code);
+}
+
+export function sentenceOf(refusal: Refusal): string {
+  const { code, message, field, limit } = refusal;
+  const known = SENTENCES.get(code) ?? limitSentenceOf(refusal);
   if (known) return known;
   const name = FIELD_NAMES.get(/(\w+)(\[\d+\])?$/.exec(field)?.[1] ?? "") ?? "that";
   const hasPath = field !== "" && [": ", " "].some((gap) => message.startsWith(field + gap));

@@ -1,14 +1,4 @@
-import type {
-  Client,
-  CommandOptions,
-  DeepPartial,
-  Drop,
-  Mirror,
-  Point,
-  Polygon,
-  Rect,
-  Shape,
-} from "baize-client";
+import type { DeepPartial, Drop, Mirror, Point, Polygon, Rect, Shape } from "baize-client";
 
 import { boxOf, centerOf, holds, middle } from "./geometry.js";
 import { clearanceAt, polygonHolds } from "./polygon.js";
@@ -69,20 +59,15 @@ function raindrop({ mirror, extent, mayPlace, chips }: Weather): DeepPartial<Dro
   return { ...chip, at: bounds?.polygon?.rings[0]?.points[0] ?? middle(boxOf(bounds) ?? extent) };
 }
 
-/** Drops 2,000 chips over about two seconds, and stops at the first refusal. */
-export async function rain(
-  client: Client,
-  table: string,
-  weather: Weather,
-  options: CommandOptions,
-): Promise<void> {
-  const most = Math.min(CHIPS_A_BATCH, client.welcome?.limits?.chipsPerCommand ?? 1);
-  for (let left = RAIN_CHIPS; left > 0; left -= most) {
-    const drops = Array.from({ length: Math.min(most, left) }, () => raindrop(weather));
-    await Promise.all([
-      client.change(table, { drops }, options),
-      // A hidden tab's timers would stretch the rain over minutes.
-      document.hidden || new Promise((resolve) => setTimeout(resolve, MILLISECONDS_A_BATCH)),
-    ]);
+/** Gives 2,000 chips over about two seconds, in batches of at most this size. */
+export async function* rain(weather: Weather, maxBatch: number) {
+  const size = Math.min(CHIPS_A_BATCH, maxBatch);
+  for (let left = RAIN_CHIPS; left > 0; left -= size) {
+    // A hidden tab's timers would stretch the rain over minutes.
+    const pause = document.hidden
+      ? undefined
+      : new Promise((resolve) => setTimeout(resolve, MILLISECONDS_A_BATCH));
+    yield Array.from({ length: Math.min(size, left) }, () => raindrop(weather));
+    await pause;
   }
 }

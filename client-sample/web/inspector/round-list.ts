@@ -51,7 +51,7 @@ export class RoundList {
       const id = `round-${record.number}`;
       const button = document.getElementById(id) ?? make("button", "", "round");
       button.id = id;
-      button.onclick = () => this.dialog.open(record);
+      button.onclick = () => this.dialog.open(record.number);
       button.title = outcomeOf(record);
       button.replaceChildren(
         make("small", number(record.number)),

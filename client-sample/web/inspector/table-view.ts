@@ -26,8 +26,7 @@ const STILLNESS = matchMedia("(prefers-reduced-motion: reduce)");
 /** One table on the page, from its choice until `close`. It draws only when something changes. */
 export class TableView {
   readonly watch: Watch;
-  /** While the page may be out of date, it offers no commands. */
-  isLive = false;
+  private isLive = false;
   private readonly closing = new AbortController();
   private readonly canvas = byId("canvas", HTMLCanvasElement);
   private readonly camera = new Camera();
@@ -57,8 +56,8 @@ export class TableView {
     const watch = (this.watch = client.watch(table));
     const redraw = () => this.redraw();
     this.scene = new Scene(watch.mirror);
-    this.dealing = new Dealing(client, watch, signal);
-    this.play = new Play(client, watch, dock, this.dealing, redraw);
+    this.dealing = new Dealing(client, watch, () => this.isLive, signal);
+    this.play = new Play(client, watch, dock, this.dealing, redraw, signal);
     this.lens = new Lens(client, watch, () => this.lensCircle, redraw, signal);
     this.probe = new Probe(client, watch, redraw, signal);
     this.zones = new ZoneList(watch.mirror, signal);
@@ -68,7 +67,11 @@ export class TableView {
     watch.on("snapshot", () => this.onSnapshot());
     watch.on("update", (update) => this.onUpdate(update));
     watch.on("caughtUp", () => this.refresh(true));
-    dock.onChange = () => this.look(this.pointer);
+    dock.putToolDown();
+    dock.onChange = () => {
+      if (dock.tool !== "probe") this.probe.lift();
+      this.look(this.pointer);
+    };
     this.listenToControls(signal);
 
     const observer = new ResizeObserver(() => this.onResize());
@@ -86,10 +89,17 @@ export class TableView {
     this.watch.stop();
     if (this.frame !== undefined) cancelAnimationFrame(this.frame);
     this.painter.clear();
-    for (const id of ["tip", "note", "outcome"]) byId(id).hidden = true;
+    for (const id of ["tip", "note", "outcome", "problem"]) byId(id).hidden = true;
   }
 
-  redraw(): void {
+  /** While the page may be out of date, it offers no commands. */
+  setLive(isLive: boolean): void {
+    this.isLive = isLive;
+    this.dealing.refresh();
+    this.redraw();
+  }
+
+  private redraw(): void {
     if (this.closing.signal.aborted) return;
     this.frame ??= requestAnimationFrame(() => {
       this.frame = undefined;
@@ -153,8 +163,7 @@ export class TableView {
   }
 
   private refresh(hasNewRound: boolean): void {
-    this.dealing.follow();
-    for (const part of [this.lens, this.probe, this.owners]) part.refresh();
+    for (const part of [this.dealing, this.lens, this.probe, this.owners]) part.refresh();
     if (hasNewRound) this.rounds.refresh();
     this.redraw();
   }
@@ -209,7 +218,6 @@ export class TableView {
   private draw(extent: Rect): void {
     const { mirror, dock, lensCircle, markings, pointer } = this;
     dock.show(this.rights, mirror, this.dealing.paysOut);
-    if (this.isLive && dock.tool !== "probe") this.probe.lift();
 
     const { held } = this.play;
     const figures = this.scene

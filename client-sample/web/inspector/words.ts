@@ -1,6 +1,7 @@
 import {
   type Chip,
   type Counts,
+  type Round,
   type RoundRecord,
   type Settings,
   State,
@@ -90,6 +91,11 @@ export function tableRulesOf({ max, maxTotal, allowances }: Settings): string {
 
 export function countsFor(zone: Zone | undefined): string {
   return zone ? `counts for ${zone.name}` : "counts for no zone";
+}
+
+/** It has a result, or is void. */
+export function isAnnounced({ result, voided }: Round): boolean {
+  return voided || result !== undefined;
 }
 
 export function outcomeOf({ result, voided, sealed }: RoundRecord): string {

@@ -84,22 +84,50 @@ scenes.set("a question is withdrawn when another round opens", async (rig, open)
   assert.deepEqual([round.number, round.voided], [3, false]);
 });
 
-scenes.set("a dealer's first click only looks, and Rain asks among bets", async (rig, open) => {
+scenes.set("a question waits while the server is silent, and lapses", async (rig, open) => {
+  const { server, dealer, tab } = await startTable(rig, open, FELT);
+  await tab.page.click("#void");
+  server.process.kill("SIGSTOP");
+  await tab.shows("#question-problem", /out of reach/);
+  assert.ok(await tab.page.isDisabled("#question-yes"));
+  server.process.kill("SIGCONT");
+  await until(() => tab.page.isEnabled("#question-yes"), "the server");
+  await dealer.seal("t");
+  await dealer.announce("t", "7", { conditions: { round: 1 } });
+  await tab.shows("#problem", /^The round has been given its outcome/);
+
+  await tab.page.click("#open");
+  server.process.kill("SIGSTOP");
+  await tab.page.evaluate(() => document.getElementById("question-form").requestSubmit());
+  await tab.shows("#question-text", /does not take it back/);
+  await tab.shows("#question-no", "Close");
+});
+
+scenes.set("no single click changes a table that has bets", async (rig, open) => {
   const { dealer, tab } = await startTable(rig, open, FELT);
-  const { sequence } = await dealer.place("t", BET);
+  await dealer.createTable("u", FELT);
+  const { sequence } = await dealer.place("u", BET);
+  await tab.page.click("#remove");
+  await tab.page.click("#tables a[href='#u']");
   await tab.draws(1, 1);
   await tab.page.mouse.click(...(await tab.spot()));
   await tab.shows("#probed", /^chip 1/);
-  await tab.page.click("#rain");
-  await tab.shows("#question-text", /real chips of dealer, beside the 1 chip on the table/);
-  await tab.page.keyboard.press("Escape");
-  assert.equal(await sequenceOf(dealer, "t"), sequence);
+  for (const [button, text] of [
+    ["#rain", "They count as real bets of dealer."],
+    ["#seal", "Betting ends for good, with 1 chip worth 100 on the table."],
+  ]) {
+    await tab.page.click(button);
+    await tab.shows("#question-text", text);
+    await tab.page.keyboard.press("Escape");
+  }
+  assert.equal(await sequenceOf(dealer, "u"), sequence);
 });
 
 scenes.set("a sealed table takes nothing until the dealer pays out", async (rig, open) => {
   const { dealer, tab } = await startTable(rig, open, FELT);
   await dealer.place("t", BET);
-  await tab.page.click("#seal");
+  await tab.draws(1, 1);
+  await tab.confirm("#seal");
   await tab.shows("#clock", "Sealed");
   const sequence = await sequenceOf(dealer, "t");
   const tries = [
@@ -128,22 +156,35 @@ scenes.set("a sealed table takes nothing until the dealer pays out", async (rig,
   assert.equal(await tab.page.getAttribute("#pay", "aria-checked"), "false");
 });
 
+/** Starts the rain, and holds it up after its first chips until `interrupt` has run. */
+async function interruptRain(tab, dealer, interrupt) {
+  await tab.page.click("#rain");
+  await tab.page.evaluate(() => {
+    const { setTimeout } = window;
+    const gate = new Promise((resolve) => (window.openGate = resolve));
+    // The pause between two batches is 25 ms.
+    window.setTimeout = (run, pause) =>
+      setTimeout(pause === 25 ? () => gate.then(run) : run, pause);
+  });
+  await tab.page.click("#question-yes");
+  await until(async () => (await stateOf(dealer)).value > 0, "the first chips");
+  await interrupt();
+  const sequence = await sequenceOf(dealer, "t");
+  await tab.page.evaluate(() => window.openGate());
+  await tab.shows("#problem", `The rain stopped. ${SEALED}`);
+  assert.equal(await sequenceOf(dealer, "t"), sequence);
+}
+
 scenes.set("a seal stops the rain", async (rig, open) => {
   const { dealer, tab } = await startTable(rig, open, FELT);
-  const watch = dealer.watch("t");
-  await watch.ready();
-  // The page's timers stand still after the first batch, until the table is sealed.
-  await tab.page.clock.install();
-  await tab.page.clock.pauseAt(Date.now() + 3_600_000);
-  await tab.page.dispatchEvent("#rain", "click");
-  await until(async () => {
-    await tab.page.clock.runFor(1);
-    return watch.mirror.counts.value > 0;
-  }, "the first chips");
-  const { sequence } = await dealer.seal("t");
-  await tab.page.clock.resume();
-  await tab.shows("#problem", SEALED);
-  assert.equal(await sequenceOf(dealer, "t"), sequence);
+  await interruptRain(tab, dealer, () => dealer.seal("t"));
+});
+
+scenes.set("the end of paying out stops the rain", async (rig, open) => {
+  const { dealer, tab } = await startTable(rig, open, FELT);
+  await dealer.seal("t");
+  await tab.page.click("#pay");
+  await interruptRain(tab, dealer, () => tab.page.click("#pay"));
 });
 
 scenes.set("a result is announced once, and a late joiner sees it as text", async (rig, open) => {
@@ -151,8 +192,10 @@ scenes.set("a result is announced once, and a late joiner sees it as text", asyn
   assert.ok(await tab.page.isDisabled("#announce"));
   await tab.page.click("#seal");
   await tab.page.click("#announce");
-  await tab.page.fill("#result", "x".repeat(1025));
-  await tab.page.press("#result", "Enter");
+  for (const result of [" ", "x".repeat(1025)]) {
+    await tab.page.fill("#result", result);
+    await tab.page.press("#result", "Enter");
+  }
   await tab.shows("#question-problem", "The result is too long: it may have 1,024 bytes.");
   await tab.page.fill("#result", MARKUP);
   await tab.page.press("#result", "Enter");
@@ -174,7 +217,7 @@ scenes.set("a round is made void, and a late joiner sees that", async (rig, open
   await dealer.place("t", BET);
   await tab.draws(1, 1);
   await tab.page.click("#void");
-  await tab.shows("#question-text", /keeps its 1 chip worth 100/);
+  await tab.shows("#question-text", /leaves 1 chip worth 100 on the table/);
   await tab.page.click("#question-yes");
   for (const each of [tab, await open(server.url)]) {
     await each.shows("#outcome", /^This round is void/);
@@ -200,6 +243,8 @@ scenes.set("a round is played with the keyboard alone", async (rig, open) => {
   await until(isMoved, "the move");
 
   await press("#seal", "Enter");
+  await press("#question-yes", "Enter");
+  await tab.shows("#question", "(not shown)");
   await until(() => tab.page.isEnabled("#announce"), "the seal");
   await press("#announce", "Enter", "7", "Enter");
   await tab.shows("#outcome-text", "7");

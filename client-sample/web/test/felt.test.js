@@ -165,7 +165,7 @@ scenes.set(
 
 scenes.set("the rain keeps to polygon zones", async (rig, open) => {
   const { dealer, tab } = await start(rig, open, { zones: [FRAME, WINGS] });
-  await tab.page.click("#rain");
+  await tab.confirm("#rain");
   await tab.shows("#count", "2,000 chips");
   const zones = (await collect(dealer.totals("t"))).map(({ zone }) => zone);
   assert.deepEqual(zones, [FRAME.name, WINGS.name]);

@@ -98,7 +98,7 @@ scenes.set("the tools, the camera, a round and the rain", async (rig, open) => {
   await tab.shows("#clock", /^0:[0-3]\d$/);
   await tab.use("throw");
   await tab.draws(1, 1);
-  await tab.page.click("#seal");
+  await tab.confirm("#seal");
   await tab.shows("#clock", "Sealed");
   await tab.page.click("#pay");
   await tab.confirm("#rain");
@@ -156,7 +156,8 @@ scenes.set(
     await tab.page.evaluate(() =>
       document.getElementById("seal").dispatchEvent(new Event("click")),
     );
-    await tab.shows("#problem", "Your token does not allow that.");
+    await tab.page.click("#question-yes");
+    await tab.shows("#question-problem", "Your token does not allow that.");
     const dealer = rig.client(server.url, { token: sign("dealer") });
     assert.equal((await dealer.send({ table: "t", getSummary: {} })).sequence, 3);
 

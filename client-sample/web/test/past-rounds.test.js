@@ -69,7 +69,7 @@ scenes.set("a dealer opens a round, and searches its bets", async (rig, open) =>
   assert.equal(await tab.page.locator("img").count(), 1);
 
   await search(tab, { round: "9" });
-  await tab.shows("#record-status", /^[A-Z][^:]*round 9.*\.$/i);
+  await tab.shows("#record-status", "Round 9 is not on record.");
   await tab.shows("#record-facts", "");
 });
 
@@ -106,15 +106,17 @@ for (const [role, settings, reason] of [
   ["dealer", {}, /only on a table with record_days/],
 ]) {
   scenes.set(`a ${role} who cannot have the bets gets the sealed totals`, async (rig, open) => {
-    const { tab } = await start(rig, open, role, settings);
+    const { dealer, tab } = await start(rig, open, role, settings);
     await tab.page.click("#round-1");
     await expectRows(tab, [`${MARKUP}|felt|1|5`, "ann|felt|1|25", "bob|felt|1|1,000"]);
     await tab.shows("#record-note", reason);
     await search(tab, { owner: "bob" });
     await expectRows(tab, ["bob|felt|1|1,000"]);
-    await tab.page.click("#record-close");
-    await tab.page.click("#round-2");
+    await search(tab, { round: "2" });
     await tab.shows("#record-status", "This round has no totals: it was not sealed.");
+    await dealer.voidRound("t", { conditions: { round: 2 } });
+    await search(tab, {});
+    await tab.shows("#record-facts dd", "(void)");
   });
 }
 
