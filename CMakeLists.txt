@@ -10,9 +10,15 @@ option(BAIZE_COMMAND "Build the baize command and the examples" ${PROJECT_IS_TOP
 option(BAIZE_INSTALL "Install and package what is built" ${PROJECT_IS_TOP_LEVEL})
 option(BAIZE_TESTS "Build the tests" OFF)
 option(BAIZE_BENCHMARKS "Build the benchmarks" OFF)
+option(BAIZE_PILE_ONLY "Build the library baize_pile and nothing else" OFF)
 
 include(cmake/Compiler.cmake)
 include(cmake/Layers.cmake)
+
+if(BAIZE_PILE_ONLY)
+  include(cmake/PileOnly.cmake)
+  return()
+endif()
 
 find_package(Threads REQUIRED)
 find_package(Boost 1.81 REQUIRED CONFIG)

@@ -24,6 +24,12 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
 endif()
 
+# Only the pile's library is meant for Microsoft's compiler, which takes none of the options below.
+if(MSVC)
+  add_compile_options(/utf-8)
+  return()
+endif()
+
 add_compile_options(-Wall -Wextra)
 # A failed assertion names its file as the repository does.
 add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)

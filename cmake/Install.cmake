@@ -1,4 +1,5 @@
 # What `cmake --install` puts in place, in three components: programs, library and service.
+# server/embed/ adds a fourth, the pile.
 
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # The C# client's parts of scripts/package and scripts/test. No other script needs .NET.
+# They need pile.sh too.
 
 readonly csharp=client-sample/csharp csharp_output=build/csharp
 
@@ -28,11 +29,14 @@ require_mono() {
 package_csharp() {
   require_dotnet
   require unity
+  build_pile_for_csharp
   say "Packaging the C# client"
   rm -rf "$csharp_output"
   dotnet pack "$csharp/Baize.Client" --configuration Release --output "$csharp_output/packages" >&2
   dotnet publish "$csharp/Baize.Client" --configuration Release --no-build \
     --output "$csharp_output/assemblies" >&2
+  cp "$csharp"/Baize.Pile/bin/Release/netstandard2.1/Baize.Pile.{dll,xml} \
+    build-pile/linux-x64/lib/libbaize_pile.so build-pile/win-x64/bin/baize_pile.dll "$csharp_output/assemblies"
   printf '%s\n' "$csharp_output"/packages/*.nupkg
   /usr/bin/python3 scripts/lib/unity_package.py --source "$csharp/unity/package" \
     --assemblies "$csharp_output/assemblies" --output "$csharp_output/packages"
@@ -51,6 +55,7 @@ test_csharp() {
     export BAIZE_BIN=$PWD/build/bin
   fi
 
+  build_pile_for_csharp
   say "Building the C# projects, under the analysers"
   dotnet build "$csharp/Baize.slnx" --configuration Release
   say "Running their tests"

@@ -59,6 +59,16 @@ csharp  protobuf-compiler  command  protoc
 csharp  python3-protobuf   module   google.protobuf
 csharp  python3-pytest     module   pytest
 csharp  postgresql         command  initdb
+pile   g++                 command  c++
+pile   cmake               command  cmake
+pile   ninja-build         command  ninja
+pile   libboost-dev        header   boost/version.hpp
+json   nlohmann-json3-dev  header   nlohmann/json.hpp
+protoc  protobuf-compiler  command  protoc
+wasm   emscripten          command  emcmake
+mingw  g++-mingw-w64-x86-64-posix  command  x86_64-w64-mingw32-g++-posix
+wine   wine                command  wine
+wine   wine64              command  wine
 image  buildah             command  buildah
 image  iproute2            command  ip
 drivers  python3           module   json

@@ -12,9 +12,37 @@ import uuid
 from pathlib import Path, PurePosixPath
 
 # Google.Protobuf also needs System.Memory and its like, but those are part of Unity.
-ASSEMBLIES = ["Baize.Client.dll", "Baize.Client.xml", "Google.Protobuf.dll",
-              "System.Runtime.CompilerServices.Unsafe.dll"]
+ASSEMBLIES = ["Baize.Client.dll", "Baize.Client.xml", "Baize.Pile.dll", "Baize.Pile.xml",
+              "Google.Protobuf.dll", "System.Runtime.CompilerServices.Unsafe.dll"]
+# For each native library, Unity's names for the editor's system and for the player's platform.
+NATIVE_LIBRARIES = {"baize_pile.dll": ("Windows", "Win64"),
+                    "libbaize_pile.so": ("Linux", "Linux64")}
 
+NATIVE_IMPORTER = """\
+PluginImporter:
+  externalObjects: {{}}
+  serializedVersion: 2
+  platformData:
+  - first:
+      Any:
+    second:
+      enabled: 0
+      settings: {{}}
+  - first:
+      Editor: Editor
+    second:
+      enabled: 1
+      settings:
+        CPU: x86_64
+        DefaultValueInitialized: true
+        OS: {0}
+  - first:
+      Standalone: {1}
+    second:
+      enabled: 1
+      settings:
+        CPU: x86_64
+"""
 FOLDER_IMPORTER = "folderAsset: yes\nDefaultImporter:\n  externalObjects: {}\n"
 TEXT_IMPORTER = "TextScriptImporter:\n  externalObjects: {}\n"
 IMPORTERS = {
@@ -45,8 +73,14 @@ def meta(package: str, path: PurePosixPath, importer: str) -> bytes:
     return f"fileFormatVersion: 2\nguid: {guid.hex}\n{importer}".encode()
 
 
+def importer_of(path: PurePosixPath) -> str:
+    if path.name in NATIVE_LIBRARIES:
+        return NATIVE_IMPORTER.format(*NATIVE_LIBRARIES[path.name])
+    return IMPORTERS[path.suffix]
+
+
 def metas(package: str, paths: list[PurePosixPath]) -> dict[PurePosixPath, bytes]:
-    importers = {path: IMPORTERS[path.suffix] for path in paths}
+    importers = {path: importer_of(path) for path in paths}
     for path in paths:
         # Unity does not import a folder whose name ends in a tilde, and objects to its .meta file.
         importers |= {folder: FOLDER_IMPORTER for folder in path.parents
@@ -58,7 +92,7 @@ def metas(package: str, paths: list[PurePosixPath]) -> dict[PurePosixPath, bytes
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--source", type=Path, required=True, help="the folder of package.json")
-    parser.add_argument("--assemblies", type=Path, required=True, help="from `dotnet publish`")
+    parser.add_argument("--assemblies", type=Path, required=True, help="the built libraries")
     parser.add_argument("--output", type=Path, required=True, help="the folder for the tarball")
     options = parser.parse_args()
 
@@ -66,6 +100,8 @@ def main() -> None:
              for path in options.source.rglob("*") if path.is_file()}
     for name in ASSEMBLIES:
         files[PurePosixPath("Runtime", name)] = (options.assemblies / name).read_bytes()
+    for name in NATIVE_LIBRARIES:
+        files[PurePosixPath("Runtime/Plugins", name)] = (options.assemblies / name).read_bytes()
     manifest = json.loads(files[PurePosixPath("package.json")])
     files |= metas(manifest["name"], list(files))
 

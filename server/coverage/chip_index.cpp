@@ -13,9 +13,9 @@ namespace baize::coverage {
 
 std::size_t ChipIndex::SameCircle::operator()(Slot slot) const {
   const Circle& circle = (*circles)[index_of(slot)];
-  std::size_t hash = std::size_t{static_cast<std::uint32_t>(circle.x)} << 32U |
-                     static_cast<std::uint32_t>(circle.y);
-  boost::hash_combine(hash, std::size_t{static_cast<std::uint32_t>(circle.radius)} << 16U);
+  std::size_t hash = boost::hash_value(std::uint64_t{static_cast<std::uint32_t>(circle.x)} << 32U |
+                                       static_cast<std::uint32_t>(circle.y));
+  boost::hash_combine(hash, std::uint64_t{static_cast<std::uint32_t>(circle.radius)} << 16U);
   return hash;
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/assert.hpp"
+#include "base/prefetch.hpp"
 #include "coverage/occupancy_tree.hpp"
 #include "geometry/shapes.hpp"
 
@@ -123,9 +124,7 @@ class Grid {
     constexpr std::size_t kItemsInALine = 64 / sizeof(Item);
     any_near(area, [](const Cell& cell) {
       for (std::size_t index = 0; index < cell.size(); index += kItemsInALine)
-        __builtin_prefetch(&cell[index]);
-      // Without this, g++ decides that the function has no effect and removes it.
-      asm volatile("");
+        baize::prefetch(&cell[index]);
       return false;
     });
   }

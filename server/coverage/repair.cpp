@@ -36,7 +36,8 @@ class TopDownScan {
     }
     for (const auto& [cell, area] : area_by_cell) {
       const auto end = std::lower_bound(cell->begin(), cell->end(), below);
-      if (end != cell->begin()) runs_.push_back({{cell->begin(), end}, area});
+      const auto count = static_cast<std::size_t>(end - cell->begin());
+      if (count != 0) runs_.push_back({{cell->data(), count}, area});
     }
     std::make_heap(runs_.begin(), runs_.end(), is_lower);
   }

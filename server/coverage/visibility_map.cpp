@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/assert.hpp"
+#include "base/prefetch.hpp"
 #include "geometry/contact.hpp"
 
 namespace baize::coverage {
@@ -83,7 +84,7 @@ void VisibilityMap::drop(const Circle& circle, Slot slot, std::vector<Transition
   // On a server with many tables, the vertices and faces are seldom in the cache. Asking for them
   // now lets them arrive while the rim is being clipped.
   vertices_.prefetch(bounds(circle));
-  for (const VisibleChip& chip : neighbours) __builtin_prefetch(&at(chip.face));
+  for (const VisibleChip& chip : neighbours) prefetch(&at(chip.face));
   clipper_.clip(circle, slot, neighbours);
   erase_vertices_in(circle, slot, [](const Vertex&) { return true; });
   add_rim_vertices(add_face(circle, slot));
@@ -160,8 +161,8 @@ std::span<const VisibleChip> VisibilityMap::find_neighbours(const Circle& circle
   boost::container::small_vector<std::span<const VisibleChip>, 32> cells;
   chips_scanned_ = 0;
   chips_.for_each_near(bounds(circle), [&](const std::vector<VisibleChip>& cell) {
-    __builtin_prefetch(&cell.front());
-    __builtin_prefetch(&cell.back());
+    prefetch(&cell.front());
+    prefetch(&cell.back());
     cells.emplace_back(cell);
     chips_scanned_ += cell.size();
   });

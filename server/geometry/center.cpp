@@ -91,7 +91,10 @@ class PoleSearch {
     const auto off_middle = [this](const Tried& one) {
       return squared_distance(one.point, middle(polygon_.box()));
     };
-    return std::ranges::min(tried_, {}, off_middle).point;
+    const auto is_nearer = [&](const Tried& a, const Tried& b) {
+      return off_middle(a) < off_middle(b);
+    };
+    return std::min_element(tried_.begin(), tried_.end(), is_nearer)->point;
   }
 
  private:

@@ -1,5 +1,6 @@
 #include "geometry/crossing.hpp"
 
+#include <boost/config.hpp>
 #include <boost/multiprecision/cpp_int.hpp>
 
 #include "base/assert.hpp"
@@ -7,13 +8,18 @@
 namespace baize::geometry {
 namespace {
 
-__extension__ using Wide = __int128;
+// Where the compiler has no such type, as Microsoft's has not, Boost's gives the same answers.
+#ifdef BOOST_HAS_INT128
+using Wide = boost::int128_type;
+#else
+using Wide = boost::multiprecision::int128_t;
+#endif
 
-int sign(Wide value) { return static_cast<int>(value > 0) - static_cast<int>(value < 0); }
+int sign(const Wide& value) { return static_cast<int>(value > 0) - static_cast<int>(value < 0); }
 
 // Gives the sign of a + b√c. If the two terms have opposite signs, the one with the greater square
 // wins. Here |a| < 2^121, |b| < 2^60 and 0 <= c < 2^111, so the squares fit in 256 bits.
-int sign(Wide a, Wide b, Wide c) {
+int sign(const Wide& a, const Wide& b, const Wide& c) {
   const int root = c == 0 ? 0 : sign(b);
   if (sign(a) * root >= 0) return a != 0 ? sign(a) : root;
   using boost::multiprecision::int256_t;

@@ -19,11 +19,18 @@
 // is below 2^-24 steps. So a distance is wrong by under 2^-21 steps, and `DiscFilter` allows 2^-16.
 
 #include <array>
+#include <cfloat>
 #include <cmath>
 #include <cstdint>
 
 #include "geometry/contact.hpp"
 #include "geometry/shapes.hpp"
+
+// The error bound rests on each operation being rounded as it is written.
+#if defined(__FAST_MATH__) || defined(_M_FP_FAST)
+#error "Baize is not exact under -ffast-math or /fp:fast"
+#endif
+static_assert(FLT_EVAL_METHOD == 0, "On 32-bit x86, compile Baize with -msse2 -mfpmath=sse");
 
 namespace baize::geometry {
 

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <memory>
 #include <numeric>
+#include <optional>
 #include <span>
 #include <variant>
 #include <vector>
@@ -26,6 +27,17 @@ inline constexpr Length kMaxRadius = 100'000'000;
 
 // `units` must be finite and small enough for the result to fit.
 inline std::int64_t to_steps(double units) { return std::llround(units * kStepsPerUnit); }
+
+// Rounds a length from outside, which may be any number. It gives nothing unless the result lies
+// from `min` to `max`. A negative size is a mistake even if it rounds to zero.
+inline std::optional<Length> to_length(double units, Length min, Length max) {
+  // This is far enough out to be refused, and near enough for the rounding to be defined.
+  constexpr double kFar = 1e9;
+  if (std::isnan(units) || std::abs(units) > kFar || (min >= 0 && units < 0)) return std::nullopt;
+  const std::int64_t steps = to_steps(units);
+  if (steps < min || steps > max) return std::nullopt;
+  return static_cast<Length>(steps);
+}
 
 constexpr double to_units(std::int64_t steps) { return static_cast<double>(steps) / kStepsPerUnit; }
 

@@ -1,7 +1,7 @@
 #include "table/lattice.hpp"
 
-#include <algorithm>
 #include <cmath>
+#include <optional>
 #include <vector>
 
 namespace baize::table {
@@ -16,20 +16,15 @@ using geometry::to_units;
          to_units(bound));
 }
 
-Length read_length(double units, std::int64_t min, std::int64_t max, const Field& field) {
+Length read_length(double units, Length min, Length max, const Field& field) {
   if (!std::isfinite(units)) refuse(Code::kInvalidArgument, "must be a finite number", field);
-  // This is far enough out to be refused, and near enough for the rounding to be defined.
-  constexpr double kFar = 1e9;
-  const std::int64_t steps = geometry::to_steps(std::clamp(units, -kFar, kFar));
-  // A negative size is a mistake even if it rounds to zero.
-  if (steps < min || (min >= 0 && units < 0)) refuse_range("at least", min, field);
-  if (steps > max) refuse_range("at most", max, field);
-  return static_cast<Length>(steps);
+  if (const std::optional<Length> steps = geometry::to_length(units, min, max)) return *steps;
+  if (units < to_units(min)) refuse_range("at least", min, field);
+  refuse_range("at most", max, field);
 }
 
 Length read_far_edge(Length near, double size, const Field& field) {
-  const std::int64_t far =
-      std::int64_t{near} + read_length(size, 0, std::int64_t{2} * kMaxCoordinate, field);
+  const std::int64_t far = std::int64_t{near} + read_length(size, 0, 2 * kMaxCoordinate, field);
   if (far > kMaxCoordinate) {
     refuse(Code::kInvalidArgument, "puts the far corner beyond " + to_text(kMaxCoordinate), field,
            to_units(kMaxCoordinate));

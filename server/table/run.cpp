@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/assert.hpp"
+#include "base/prefetch.hpp"
 #include "table/table.hpp"
 
 namespace baize::table {
@@ -149,8 +150,8 @@ class Table::Run {
     apply_transitions(of_earlier_chip);
     last_landed_id_ = chips_[slot].id;
     for (const coverage::Transition& transition : transitions_) {
-      __builtin_prefetch(&chips_[transition.slot]);
-      __builtin_prefetch(&pile_.circle(transition.slot));
+      prefetch(&chips_[transition.slot]);
+      prefetch(&pile_.circle(transition.slot));
     }
   }
 

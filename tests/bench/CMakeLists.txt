@@ -6,6 +6,9 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
 add_executable(engine-bench baselines.cpp engine_bench.cpp)
 target_link_libraries(engine-bench PRIVATE baize_coverage benchmark::benchmark fmt::fmt)
 
+add_executable(pile-bench pile_bench.cpp)
+target_link_libraries(pile-bench PRIVATE baize::pile baize_coverage fmt::fmt)
+
 # These run the real baize-server.
 add_library(baize_bench_server STATIC ../durability/server_process.cpp)
 target_include_directories(baize_bench_server PUBLIC ${PROJECT_SOURCE_DIR}/tests)

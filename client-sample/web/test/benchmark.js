@@ -1,7 +1,7 @@
 // Run by scripts/benchmarks/browser.
 
 import { Inspector, launch } from "./browser.js";
-import { Rig, seeded } from "./harness.js";
+import { median, Rig, seeded } from "./harness.js";
 
 const SIZES = [2000, 100_000];
 const ROUNDS = 9;
@@ -56,10 +56,6 @@ async function measure({ table, visible, frames }) {
     times.push(await nextFrame());
   }
   return { open, times };
-}
-
-function median(values) {
-  return [...values].sort((one, other) => one - other)[values.length >> 1];
 }
 
 await new Rig().run(async (rig) => {

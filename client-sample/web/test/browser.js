@@ -9,11 +9,15 @@ import { chromium } from "playwright-core";
 
 import { PATIENCE, Rig, until } from "./harness.js";
 
-export async function launch() {
+export async function launch(options = []) {
   const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
   const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
   assert.ok(executablePath, "chromium is missing: scripts/test installs it");
-  return chromium.launch({ executablePath, args: ["--disable-gpu"], timeout: 2 * PATIENCE });
+  return chromium.launch({
+    executablePath,
+    args: ["--disable-gpu", ...options],
+    timeout: 2 * PATIENCE,
+  });
 }
 
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };

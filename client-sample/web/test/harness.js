@@ -42,6 +42,10 @@ export async function collect(items) {
   return all;
 }
 
+export function median(values) {
+  return [...values].sort((one, other) => one - other)[values.length >> 1];
+}
+
 /** Returns a source of whole numbers below its argument. */
 export function seeded(state) {
   return (below) => (state = (state * 48271) % 0x7fffffff) % below;

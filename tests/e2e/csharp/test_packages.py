@@ -39,7 +39,8 @@ def test_the_samples_script_keeps_the_guid_by_which_scenes_name_it(unity_package
 
 def test_each_assembly_of_another_project_has_its_licence(unity_package):
     notices = (unity_package / "Third Party Notices.md").read_text()
-    others = {path.name for path in unity_package.rglob("*.dll")} - {"Baize.Client.dll"}
+    others = {path.name for path in unity_package.glob("Runtime/*.dll")
+              if not path.name.startswith("Baize.")}
     assert set(re.findall(r"^## (.*)", notices, flags=re.MULTILINE)) == others
 
 
@@ -51,7 +52,7 @@ def test_each_assembly_that_is_needed_is_unitys_or_is_there_in_the_very_version(
                                        text=True)
 
     present, needed = set(), set()
-    for assembly in unity_package.rglob("*.dll"):
+    for assembly in unity_package.glob("Runtime/*.dll"):
         version = re.search(r"Version:\s+(\S+)", describe("--assembly", assembly))[1]
         present.add((version, assembly.stem))
         needed.update(re.findall(r"Version=(\S+)\s+Name=(\S+)",

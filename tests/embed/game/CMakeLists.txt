@@ -1,0 +1,15 @@
+# Someone else's project, which finds the library installed and runs the cases through it.
+cmake_minimum_required(VERSION 3.25)
+project(game LANGUAGES CXX)
+
+find_package(baize_pile REQUIRED)
+
+# A cross build must take nothing else from this machine's headers.
+find_path(json nlohmann/json.hpp PATHS /usr/include NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)
+file(CREATE_LINK ${json}/nlohmann ${PROJECT_BINARY_DIR}/include/nlohmann SYMBOLIC)
+
+add_executable(run-cases ../run_cases.cpp)
+target_compile_features(run-cases PRIVATE cxx_std_20)
+target_include_directories(run-cases PRIVATE ${PROJECT_BINARY_DIR}/include)
+target_link_libraries(run-cases PRIVATE baize::pile)
