@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(baize VERSION 0.1.0 LANGUAGES CXX
+project(baize VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "A game server that knows exactly which chips are covered")
 
 # A project that embeds Baize gets the client library alone, and needs none of the server's

@@ -22,6 +22,9 @@ if(NOT TARGET Boost::headers)
   target_include_directories(Boost::headers INTERFACE ${boost})
 endif()
 
+# A game that embeds the library may compile its own code with inexact arithmetic.
+add_compile_options($<IF:$<BOOL:${MSVC}>,/fp:precise,-fno-fast-math>)
+
 # A lack of memory reaches the C functions as an exception.
 if(EMSCRIPTEN)
   add_compile_options(-fwasm-exceptions)

@@ -8,4 +8,4 @@ images:
   - name: baize
     # Where you have pushed the image.
     newName: registry.example.com/baize
-    newTag: 0.1.0
+    newTag: 0.2.0

@@ -26,18 +26,13 @@ build_pile() {
 build_pile_for_csharp() {
   require pile mingw
   [[ $(uname -sm) == 'Linux x86_64' ]] || fail "the C# packages are built on Linux on x86-64"
-  build_pile linux-x64 cmake -DCMAKE_SHARED_LINKER_FLAGS='-s -static-libstdc++ -static-libgcc'
+  # Code that is never called would ask for a newer glibc than the rest does.
+  build_pile linux-x64 cmake -DCMAKE_CXX_FLAGS=-ffunction-sections \
+    -DCMAKE_SHARED_LINKER_FLAGS='-s -static-libstdc++ -Wl,--gc-sections'
   build_pile_for_windows
 }
 
 build_pile_for_windows() { build_pile win-x64 cmake "${for_windows[@]}" -DCMAKE_SHARED_LINKER_FLAGS=-s; }
-
-# build_case_runner NAME [CMAKE_ARGUMENT...] installs that build, and builds run-cases against it.
-build_case_runner() {
-  local folder=$PWD/$pile_output/$1
-  cmake --install "$folder" --prefix "$folder/installed" >/dev/null
-  build_folder "$folder/game" cmake -S tests/embed/game -DCMAKE_PREFIX_PATH="$folder/installed" "${@:2}"
-}
 
 # Prints the path of the npm package.
 package_pile() {
@@ -50,10 +45,11 @@ package_pile() {
 
 test_pile() {
   require pile json browser
-  # Without this macro, the code does its 128-bit arithmetic as it must under Microsoft's compiler.
-  build_pile portable cmake -DCMAKE_CXX_FLAGS=-U__SIZEOF_INT128__
-  build_case_runner portable
-  "$pile_output/portable/game/run-cases" "${BAIZE_CASES-tests/cases}"
+  # Without the macro, the code does its 128-bit arithmetic as it must under Microsoft's compiler.
+  say "Building the pile library into a game"
+  build_folder "$pile_output/game" cmake -S tests/embed/game -DCHECKOUT="$PWD" \
+    -DCMAKE_CXX_FLAGS='-O1 -ffast-math -U__SIZEOF_INT128__' -DCMAKE_UNITY_BUILD=ON
+  "$pile_output/game/run-cases" "${BAIZE_CASES-tests/cases}"
 
   package_pile >/dev/null
   say "Testing the npm package"
@@ -63,8 +59,10 @@ test_pile() {
 test_pile_under_wine() {
   require pile json mingw wine
   build_pile_for_windows
-  build_case_runner win-x64 "${for_windows[@]}" -DCMAKE_EXE_LINKER_FLAGS=-static
   local folder=$PWD/$pile_output/win-x64
+  cmake --install "$folder" --prefix "$folder/installed" >/dev/null
+  build_folder "$folder/game" cmake -S tests/embed/game -DCMAKE_PREFIX_PATH="$folder/installed" \
+    "${for_windows[@]}" -DCMAKE_EXE_LINKER_FLAGS=-static
   cp "$folder/installed/bin/baize_pile.dll" "$folder/game"
   WINEPREFIX=$folder/wine WINEDEBUG=-all wine "$folder/game/run-cases.exe" "${BAIZE_CASES-tests/cases}"
 }

@@ -52,13 +52,9 @@ void GamePile::move(std::uint64_t id, geometry::Point to) {
 }
 
 void GamePile::remove(std::span<const std::uint64_t> ids) {
+  if (slots_of(ids).size() == chips_.size()) return clear();
   build_engine();
-  std::vector<Slot> slots;
-  for (const std::uint64_t id : ids) slots.push_back(chip(id).slot);
-  std::sort(slots.begin(), slots.end());
-  require(std::adjacent_find(slots.begin(), slots.end()) == slots.end(), BAIZE_ERROR_REPEATED_ID);
-  if (slots.size() == chips_.size()) return clear();
-
+  const std::vector<Slot> slots = slots_of(ids);
   run_engine([&] { remove_from_engine(slots); });
   for (const Slot slot : slots) chips_.set_state(slot, State::kRemoved);
   record_transitions(0);
@@ -93,14 +89,16 @@ const ChipList::Chip& GamePile::chip(std::uint64_t id) const {
   return *found;
 }
 
-// The engine is quicker at this on a deep pile. Without it, this allocates nothing, so a game that
-// has run out of memory can still draw its chips.
 void GamePile::list_visible(std::span<std::uint64_t> ids) const {
-  if (engine_) {
-    const std::vector<Slot> slots = engine_->visible();
-    for (std::size_t index = 0; index < ids.size(); ++index)
-      ids[index] = chips_.at(slots[index])->id;
-    return;
+  try {
+    if (engine_) {
+      const std::vector<Slot> slots = engine_->visible();
+      for (std::size_t index = 0; index < ids.size(); ++index)
+        ids[index] = chips_.at(slots[index])->id;
+      return;
+    }
+  } catch (const std::bad_alloc&) {
+    // The scan below is slower on a deep pile, but lets a game that has no memory draw its chips.
   }
   auto next = ids.begin();
   for (Slot slot{}; next != ids.end(); ++slot) {
@@ -122,6 +120,15 @@ std::vector<std::uint64_t> GamePile::hit(const geometry::Shape& shape) {
     if (const ChipList::Chip* chip = chips_.at(slot)) ids.push_back(chip->id);
   }
   return ids;
+}
+
+// The ids must be known and distinct.
+std::vector<Slot> GamePile::slots_of(std::span<const std::uint64_t> ids) const {
+  std::vector<Slot> slots;
+  for (const std::uint64_t id : ids) slots.push_back(chip(id).slot);
+  std::sort(slots.begin(), slots.end());
+  require(std::adjacent_find(slots.begin(), slots.end()) == slots.end(), BAIZE_ERROR_REPEATED_ID);
+  return slots;
 }
 
 // Does nothing if there is an engine. Otherwise this renumbers the slots.

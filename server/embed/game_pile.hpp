@@ -37,6 +37,7 @@ class GamePile {
   std::vector<std::uint64_t> hit(const geometry::Shape& shape);
 
  private:
+  std::vector<coverage::Slot> slots_of(std::span<const std::uint64_t> ids) const;
   void build_engine();
   template <typename Work>
   void run_engine(const Work& work);

@@ -77,6 +77,19 @@ TEST_F(Memory, IsFreedWhenMostChipsGo) {
   EXPECT_EQ(bytes(), 0U);
 }
 
+TEST(NoMemory, StillLetsAGameDrawAndClear) {
+  ObservedPile pile;
+  for (const double x : {0, 5, 0}) pile.drop(x, 0, 1);
+  Ids ids(2);
+  std::size_t count = 0;
+  {
+    const heap::Shortage shortage(0);
+    EXPECT_EQ(baize_pile_visible(pile.get(), ids.data(), ids.size(), &count), BAIZE_OK);
+    EXPECT_EQ(baize_pile_clear(pile.get()), BAIZE_OK);
+  }
+  EXPECT_EQ(ids, (Ids{2, 3}));
+}
+
 TEST(NoMemory, GivesNoPile) {
   const heap::Shortage shortage(0);
   EXPECT_EQ(baize_pile_create(), nullptr);

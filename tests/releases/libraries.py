@@ -1,6 +1,7 @@
 """Installs the client libraries as a user does, and runs a release's sample programs on them."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -51,6 +52,22 @@ def run_cpp_samples(release, prefix, work):
         for table in json.loads(baize("tables")):
             lines.append("{table} is in round {round} with {count} chips".format(**table))
         return lines
+
+
+def run_pile_sample(release, prefix, work):
+    """Links the release's own header and program with the installed library, and runs the result.
+
+    The program is made to name each function of that header, so that all must be there.
+    """
+    [library] = prefix.rglob("libbaize_pile.so")
+    folder = release.folder / "pile"
+    functions = re.findall(r"(baize_pile_\w+)\(", (folder / "baize_pile.h").read_text())
+    (work / "functions.c").write_text(
+        "#include <baize_pile.h>\n"
+        + "".join(f"void* uses_{name} = (void*){name};\n" for name in functions))
+    run("cc", "-I", folder, folder / "manual.c", work / "functions.c", library,
+        f"-Wl,-rpath,{library.parent}", "-o", work / "manual")
+    return run(work / "manual").splitlines()
 
 
 class WebProject:

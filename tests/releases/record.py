@@ -42,10 +42,12 @@ def copy_sources(release, source):
         "cpp/tour.cpp": HERE / "samples/tour.cpp",
         "cpp/dealer.cpp": source / "client-sample/cpp/dealer/dealer.cpp",
         "cpp/game.cpp": source / "tests/packaging/game/main.cpp",
+        "pile/baize_pile.h": source / "server/embed/include/baize_pile.h",
         "web/tour.ts": HERE / "samples/tour.ts"}
     for name, original in copies.items():
         release.write_lines(name, original.read_text(encoding="utf-8").splitlines())
     for name, page, language in [("cpp/manual.cpp", "client-library.md", "cpp"),
+                                 ("pile/manual.c", "pile.md", "c"),
                                  ("web/manual.ts", "web.md", "js")]:
         release.write_lines(name, first_example(source / "docs" / page, language).splitlines())
     shutil.copytree(source / "proto/baize/v1", release.folder / "proto/baize/v1")
@@ -95,6 +97,8 @@ def record_libraries(release, source, work):
     release.write_lines("installed.txt", libraries.installed_files(prefix))
     release.write_lines("cpp-output.txt",
                         libraries.run_cpp_samples(release, prefix, new_folder(work)))
+    release.write_lines("pile-output.txt",
+                        libraries.run_pile_sample(release, prefix, new_folder(work)))
     project = libraries.WebProject(source, new_folder(work))
     release.write_lines("exports.txt", project.exports())
     release.write_lines("web-output.txt", project.run_samples(release))

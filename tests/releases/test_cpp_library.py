@@ -25,6 +25,7 @@ def test_the_samples_compile_and_run(release, prefix, tmp_path):
     assert libraries.run_cpp_samples(release, prefix, tmp_path) == release.lines("cpp-output.txt")
 
 
-def test_find_package_accepts_a_request_for_an_earlier_minor_version(prefix, tmp_path):
-    """The samples ask for their own version, which proves nothing until the version is raised."""
-    libraries.configure_samples(releases()[0], prefix, tmp_path, "0.0")
+@pytest.mark.parametrize(
+    "release", [each for each in releases() if each.version != "0.1.0"], ids=str)
+def test_a_program_with_the_releases_header_runs_on_the_pile_library(release, prefix, tmp_path):
+    assert libraries.run_pile_sample(release, prefix, tmp_path) == release.lines("pile-output.txt")

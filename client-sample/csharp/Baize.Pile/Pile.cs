@@ -91,6 +91,7 @@ namespace Baize
         public void ForgetCovered(bool forgets) => Check(baize_pile_forget_covered(_pile, forgets ? 1 : 0));
 
         /// <summary>One of the last edit's <see cref="ChangeCount"/> changes, which are in no order.</summary>
+        /// <remarks>Each edit replaces the changes, so read them all before you edit the pile again.</remarks>
         public ChipChange GetChange(int index)
         {
             ReadOnlySpan<ChipChange> changes = Changes;

@@ -64,7 +64,8 @@ enum {
 
 enum { BAIZE_SHAPE_CIRCLE = 1, BAIZE_SHAPE_RECT = 2, BAIZE_SHAPE_POLYGON = 3 };
 
-/* Only the members that belong to its kind are read. A radius, width or height may be 0. */
+/* Only the members that belong to its kind are read. A radius, width or height may be 0. A radius
+ * is at most 10,000, and a rect's far corner is held to the limits of a coordinate. */
 typedef struct baize_shape {
   int32_t kind;
   /* A polygon's number of rings. */

@@ -49,8 +49,10 @@ def test_the_native_libraries_need_only_their_systems_own(unity_package):
         plugin = unity_package / "Runtime" / "Plugins" / name
         return subprocess.check_output(["objdump", "--private-headers", plugin], text=True)
 
-    assert set(re.findall(r"NEEDED\s+(\S+?)\.so", headers("libbaize_pile.so"))) == {
-        "libc", "libm", "ld-linux-x86-64"}
+    linux = headers("libbaize_pile.so")
+    assert set(re.findall(r"NEEDED\s+(\S+?)\.so", linux)) <= {
+        "libc", "libm", "libgcc_s", "ld-linux-x86-64"}
+    assert max(map(int, re.findall(r"GLIBC_2\.(\d+)", linux))) <= 34
     windows = headers("baize_pile.dll")
     assert set(re.findall(r"DLL Name: (\S+)", windows)) == {"KERNEL32.dll", "msvcrt.dll"}
     exported = re.findall(r"^\t\[ *\d+\].* (\w+)$", windows.split("Name Pointer] Table")[1],

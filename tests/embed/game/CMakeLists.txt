@@ -1,8 +1,14 @@
-# Someone else's project, which finds the library installed and runs the cases through it.
+# Someone else's project, which runs the cases through the library. It builds that from a checkout if
+# given one, and otherwise finds it installed.
 cmake_minimum_required(VERSION 3.25)
 project(game LANGUAGES CXX)
 
-find_package(baize_pile REQUIRED)
+if(CHECKOUT)
+  set(BAIZE_PILE_ONLY ON)
+  add_subdirectory(${CHECKOUT} baize)
+else()
+  find_package(baize_pile REQUIRED)
+endif()
 
 # A cross build must take nothing else from this machine's headers.
 find_path(json nlohmann/json.hpp PATHS /usr/include NO_CMAKE_FIND_ROOT_PATH REQUIRED)

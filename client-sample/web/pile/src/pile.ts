@@ -35,8 +35,18 @@ const CHANGE = { id: 0, buriedBy: 8, state: 16, previousState: 20, size: 24 };
 const CHIP = { x: 0, y: 8, radius: 16, state: 24 };
 const ID_BYTES = 8;
 
-// This frees a pile that was never disposed of, some time after the game has let go of it.
-const abandoned = new FinalizationRegistry<number>((pile) => library().c.baize_pile_destroy(pile));
+/** A pile in the module's memory. The pointer is 0 once the pile has been freed. */
+interface Handle {
+  pointer: number;
+}
+
+function free(handle: Handle): void {
+  library().c.baize_pile_destroy(handle.pointer);
+  handle.pointer = 0;
+}
+
+// This frees a pile some time after the game has let go of it, unless `dispose` has already.
+const abandoned = new FinalizationRegistry(free);
 
 /**
  * An ordered pile of round chips that knows exactly which are covered. Lengths are rounded to 0.0001.
@@ -45,11 +55,11 @@ const abandoned = new FinalizationRegistry<number>((pile) => library().c.baize_p
 export class Pile {
   private readonly lib = library();
   private readonly c = this.lib.c;
-  private pile = this.c.baize_pile_create();
+  private readonly handle: Handle = { pointer: this.c.baize_pile_create() };
 
   constructor({ forgetCovered = false }: PileOptions = {}) {
     if (this.pile === 0) throw this.lib.error(ErrorCode.OUT_OF_MEMORY);
-    abandoned.register(this, this.pile, this);
+    abandoned.register(this, this.handle);
     this.forgetCovered(forgetCovered);
   }
 
@@ -93,7 +103,7 @@ export class Pile {
    * While this is on, a chip leaves the pile as soon as it is covered, though `changes` tells of its
    * burial. Memory then follows the visible chips, but no removal or move brings such a chip back.
    */
-  forgetCovered(forgets: boolean): void {
+  forgetCovered(forgets = true): void {
     this.lib.check(this.c.baize_pile_forget_covered(this.pile, forgets ? 1 : 0));
   }
 
@@ -153,9 +163,11 @@ export class Pile {
 
   /** Frees the pile's memory now, and not when the garbage collector gets to it. */
   dispose(): void {
-    abandoned.unregister(this);
-    this.c.baize_pile_destroy(this.pile);
-    this.pile = 0;
+    free(this.handle);
+  }
+
+  private get pile(): number {
+    return this.handle.pointer;
   }
 
   private counts(): [chips: number, visible: number] {

@@ -1,5 +1,5 @@
 import { lengthOf, library } from "./library.js";
-import { ErrorCode } from "./pile-error.js";
+import { ErrorCode, PileError } from "./pile-error.js";
 
 export interface Point {
   x: number;
@@ -45,6 +45,8 @@ export enum Contact {
 // The layout of a baize_shape. Its five lengths stand in a row.
 const SHAPE = { kind: 0, ringCount: 4, lengths: 8, ringSizes: 48, points: 52, size: 56 };
 const KINDS = { circle: 1, rect: 2, polygon: 3 };
+const FORMS =
+  "{circle: {x, y, radius}}, {rect: {x, y, width, height}} or {polygon: {rings: [{points: [{x, y}, …]}]}}";
 
 /** The strongest contact that the circle has with the shape. It needs no pile. */
 export function contact(shape: Shape, { x, y, radius }: Circle): Contact {
@@ -82,7 +84,14 @@ function partsOf({ circle, rect, polygon }: Shape) {
       return { kind: KINDS.circle, lengths: [circle.x, circle.y, circle.radius], rings: [] };
     if (rect)
       return { kind: KINDS.rect, lengths: [rect.x, rect.y, 0, rect.width, rect.height], rings: [] };
-    if (polygon?.rings) return { kind: KINDS.polygon, lengths: [], rings: polygon.rings };
+    if (polygon && isPolygon(polygon))
+      return { kind: KINDS.polygon, lengths: [], rings: polygon.rings };
   }
-  throw library().error(ErrorCode.BAD_SHAPE);
+  throw new PileError(ErrorCode.BAD_SHAPE, `a shape must be ${FORMS}`);
+}
+
+// This is for callers in plain JavaScript.
+function isPolygon({ rings }: Polygon): boolean {
+  const isList = (value: unknown) => Array.isArray(value);
+  return isList(rings) && rings.every(({ points }) => isList(points));
 }

@@ -79,6 +79,7 @@ scenario("bad input has its own error, and changes nothing", async (rig) => {
       ["UNKNOWN_ID", () => pile.move(id, 5, 5)],
       ["UNKNOWN_ID", () => pile.remove(id)],
     ]),
+    ["BAD_SHAPE", () => pile.hit({ polygon: { rings: [[chip, chip, chip]] } })],
     ["REPEATED_ID", () => pile.remove([1, 1])],
     ["NOT_A_NUMBER", () => pile.hit({ circle: { x: 0, y: 0 } })],
     ["NOT_A_NUMBER", () => contact({ circle: chip }, { x: null, y: 0, radius: 1 })],
@@ -98,6 +99,29 @@ scenario("bad input has its own error, and changes nothing", async (rig) => {
   pile.dispose();
   pile.dispose();
   assert.throws(() => pile.drop(0, 0, 1), /disposed/);
+});
+
+scenario("a pile is freed once, even if it is disposed of through Vue's proxy", async (rig) => {
+  const page = await openPackage(rig, ["--js-flags=--expose-gc"]);
+  const counts = await page.evaluate(async () => {
+    const { Pile } = window.baize;
+    let isCollected = false;
+    const registry = new FinalizationRegistry(() => (isCollected = true));
+    (() => {
+      const pile = new Pile();
+      registry.register(pile);
+      new Proxy(pile, {}).dispose();
+    })();
+    // This one takes the memory that has just been freed.
+    const next = new Pile();
+    next.drop(0, 0, 1);
+    for (let turnsAfter = 0; turnsAfter < 5; turnsAfter += Number(isCollected)) {
+      window.gc();
+      await new Promise((resolve) => setTimeout(resolve, 10));
+    }
+    return [new Pile().count, next.count];
+  });
+  assert.deepEqual(counts, [0, 1]);
 });
 
 scenario("a lack of memory is an error, after which the pile goes on", async (rig) => {
