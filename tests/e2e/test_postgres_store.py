@@ -153,6 +153,14 @@ def test_every_version_opens_format_1(postgres, start_node):
     check_answers(start_node(), "format-1")
 
 
+def test_every_version_opens_format_2(postgres, start_node):
+    dump = (FIXTURES / "format-2.sql").read_bytes()
+    assert hashlib.sha256(dump).hexdigest() == (
+        "7c9733ede5c2a42a1cb39c167f82bc306417186cef4f4d1b3e5cb51e3ced8367")
+    postgres.sql(dump.decode())
+    check_answers(start_node(), "store", FIXTURES.with_name("releases") / "0.2.0")
+
+
 def test_format_1_is_migrated_only_once_its_nodes_are_gone_and_shuts_them_out(postgres, start_node):
     register = ("INSERT INTO baize.nodes "
                 "VALUES (7, 1, 'old:7340', '', clock_timestamp() + interval '1 hour')")
