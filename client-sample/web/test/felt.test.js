@@ -131,7 +131,8 @@ scenes.set("replaced settings and zones are drawn at once", async (rig, open) =>
     { name: "tiger", shape: polygon([20, -9, 5, -9, -3, 9, 20, 9]), group: "winner" },
   ];
   await dealer.replaceSettings("t", { settings: { denominations }, zones });
-  await tab.shows("#zones", /^dragon\s+0 chips\s+0\s.*\stiger\s+0 chips\s+0\s/);
+  const rowOf = (name) => `${name}\n0 chips\n0\nonly one bet in group "winner"`;
+  await tab.shows("#zones", `${rowOf("dragon")}\n${rowOf("tiger")}`);
   await expectColors(tab, [
     [-19, 8, "red"],
     [0, 8, "blue"],
