@@ -22,16 +22,13 @@ def installed_files(prefix):
                   for path in (prefix / folder).rglob("*") if path.is_file())
 
 
-def configure_samples(release, prefix, build, version):
-    run("cmake", "-S", release.folder / "cpp", "-B", build, "-G", "Ninja",
-        f"-DCMAKE_PREFIX_PATH={prefix}", f"-DWANTED_VERSION={version}")
-    assert f"baize_DIR:PATH={prefix}/" in (build / "CMakeCache.txt").read_text()
-
-
 def run_cpp_samples(release, prefix, work):
     """Returns what they print and leave on their tables, as far as that is the same each time."""
     build = work / "build"
-    configure_samples(release, prefix, build, release.version.rpartition(".")[0])
+    version = release.version.rpartition(".")[0]
+    run("cmake", "-S", release.folder / "cpp", "-B", build, "-G", "Ninja",
+        f"-DCMAKE_PREFIX_PATH={prefix}", f"-DWANTED_VERSION={version}")
+    assert f"baize_DIR:PATH={prefix}/" in (build / "CMakeCache.txt").read_text()
     # ctest gives each test one core.
     run("cmake", "--build", build, "--parallel", 1)
     with running_server(work / "server") as server:
