@@ -3,6 +3,7 @@
 import os
 import re
 import resource
+import socket
 import subprocess
 from pathlib import Path
 
@@ -32,6 +33,16 @@ def start_with_files(start_server, monkeypatch):
             return start_server(*options, **settings)
 
     return start
+
+
+def wait_until_accepted(address):
+    """Returns once the server has accepted every connection that is waiting at this port.
+
+    A port accepts in order, so it is enough that the server closes one that came after them all.
+    """
+    with Link(address) as last:
+        last.socket.shutdown(socket.SHUT_WR)
+        last.input.read()
 
 
 def test_the_oldest_stranger_gives_way(start_server, link):
@@ -96,6 +107,10 @@ def test_idle_connections_cannot_use_up_the_files(start_with_files, link, tmp_pa
     player = link(server.address, trust).greet()
     for _ in range(150):
         link(server.address), link(server.http_address)
+    # Those that still wait at one port would count as younger than a newcomer at the other, and
+    # could take its place.
+    wait_until_accepted(server.address)
+    wait_until_accepted(server.http_address)
     assert get(server, "/readyz", trust).status == 200
     link(server.address, trust).greet().call(table="t", create_table={})
     assert player.call(table="t", change=CHIP).change.first_id == 1
