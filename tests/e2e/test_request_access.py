@@ -188,7 +188,9 @@ def test_a_full_server_keeps_requests_and_dealers_and_drops_an_idle_player(start
     dealer, player = (cleanup.enter_context(Poster(server.http_address)) for _ in range(2))
     assert (dealer.post(PING, DEALER).verdict, player.post(PING, ANN).verdict) == (200, 200)
     busy = hold(server, BOB)
-    hold(server, DEALER)
+    # The player's connection keeps its place for a moment after its reply has arrived.
+    wait_until(lambda: verdict(Caller(server, cleanup).greet(DEALER).greeting) == "ok",
+               "the idle player to give way")
     assert player.is_closed()
     assert post(server, PING, DEALER).verdict == (503, "TOO_MANY_CONNECTIONS")
     assert dealer.post(PING, DEALER).verdict == 200
